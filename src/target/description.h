@@ -26,10 +26,10 @@ typedef struct BootMethod {
   const Symbol *name;
   const Symbol *original_name; /* differs from `name` for an alias of bytecode */
   Visibility visibility;
-  bool is_undefined;   /* by `undef`: it stops the search */
-  Irep *irep;          /* NULL for a C method; aliases share one */
-  uint32_t function;   /* C methods: equal numbers mean one C function; 0 for bytecode */
-  const Symbol *ivar;  /* the variable of an attr_reader or attr_writer */
+  bool is_undefined;       /* by `undef`: it stops the search */
+  Irep *irep;              /* NULL for a C method; aliases share one */
+  uint32_t function;       /* C methods: equal numbers mean one C function; 0 for bytecode */
+  const Symbol *ivar;      /* the variable of an attr_reader or attr_writer */
   VEC(BootClass *) scopes; /* bytecode: the lexical scopes, innermost first */
 } BootMethod;
 
@@ -51,10 +51,10 @@ struct BootClass {
   const Symbol *name; /* the last segment; NULL for a singleton class */
   BootClass *outer;   /* holds the constant `name`; NULL for Object and singleton classes */
   BootClass *superclass;
-  BootClass *singleton; /* NULL if the VM has not made one */
-  BootClass *attached;  /* of a singleton class; NULL for main's */
-  VEC(BootClass *) ancestors; /* the method search order, itself included */
-  VEC(BootMethod) methods;    /* sorted by name */
+  BootClass *singleton;        /* NULL if the VM has not made one */
+  BootClass *attached;         /* of a singleton class; NULL for main's */
+  VEC(BootClass *) ancestors;  /* the method search order, itself included */
+  VEC(BootMethod) methods;     /* sorted by name */
   VEC(BootConstant) constants; /* sorted by name */
 };
 

@@ -2,6 +2,7 @@
 #ifndef BC2C_TARGET_PROGRAM_H
 #define BC2C_TARGET_PROGRAM_H
 
+#include "support/diagnostic.h"
 #include "target/description.h"
 
 /* A literal `require_relative`, resolved. */
@@ -14,6 +15,7 @@ typedef struct Require {
 typedef struct ProgramFile {
   uint32_t index;
   const char *path; /* as the user gave it, or joined from the requiring file's */
+  Bytes contents;   /* as they were read: source or RITE */
   Irep *irep;
   bool is_foreign;  /* runs interpreted, and is known only through the foreign scan */
   bool is_required; /* loaded by a Require, and not from the command line */
@@ -25,8 +27,9 @@ typedef struct ProgramFile {
 typedef struct Program {
   VEC(ProgramFile *) files; /* command-line files first, in order, then required ones */
   VEC(Require) requires;
-  const char *script_name; /* $0 */
-  uint32_t irep_count;     /* every Irep.id, core ones too, is below this */
+  VEC(Diagnostic) warnings; /* the parser's */
+  const char *script_name;  /* $0 */
+  uint32_t irep_count;      /* every Irep.id, core ones too, is below this */
 } Program;
 
 #endif
