@@ -1,0 +1,42 @@
+#include "core/builtin.h"
+
+static const struct {
+  const char *klass, *name;
+} SOURCES[RT_BUILTIN_COUNT] = {
+    [RT_OBJECT_EQUAL] = {"Object", "=="},
+    [RT_OBJECT_EQL] = {"Object", "eql?"},
+    [RT_OBJECT_HASH] = {"Object", "hash"},
+    [RT_INTEGER_EQUAL] = {"Integer", "=="},
+    [RT_FLOAT_EQUAL] = {"Float", "=="},
+    [RT_STRING_EQUAL] = {"String", "=="},
+    [RT_SYMBOL_EQUAL] = {"Symbol", "=="},
+    [RT_SYMBOL_COMPARE] = {"Symbol", "<=>"},
+    [RT_ARRAY_COPY] = {"Array", "initialize_copy"},
+    [RT_STRING_COPY] = {"String", "initialize_copy"},
+    [RT_HASH_COPY] = {"Hash", "initialize_copy"},
+};
+
+static struct {
+  mrb_sym name;
+  uintptr_t code;
+} booted[RT_BUILTIN_COUNT];
+
+/* The address of a method's C function or irep, or 0 if there is no method. */
+static uintptr_t find_code(struct RClass *klass, mrb_sym name) {
+  mrb_method_t method = mrb_method_search_vm(rt_vm, &klass, name);
+  if (MRB_METHOD_UNDEF_P(method)) return 0;
+  if (MRB_METHOD_FUNC_P(method)) return (uintptr_t)MRB_METHOD_FUNC(method);
+  const struct RProc *proc = MRB_METHOD_PROC(method);
+  return MRB_PROC_CFUNC_P(proc) ? (uintptr_t)proc->body.func : (uintptr_t)proc->body.irep;
+}
+
+void rt_builtins_record(void) {
+  for (int i = 0; i < RT_BUILTIN_COUNT; i++) {
+    booted[i].name = mrb_intern_cstr(rt_vm, SOURCES[i].name);
+    booted[i].code = find_code(mrb_class_get(rt_vm, SOURCES[i].klass), booted[i].name);
+  }
+}
+
+bool rt_has_builtin(struct RClass *klass, RtBuiltin builtin) {
+  return booted[builtin].code && find_code(klass, booted[builtin].name) == booted[builtin].code;
+}

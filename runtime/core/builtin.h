@@ -1,0 +1,28 @@
+/* Whether a method that libmruby would call back, such as `==` from Array#index, is still the one
+ * that the VM booted with. Only then may an inline form do its work without the call. */
+#ifndef BC2C_RUNTIME_CORE_BUILTIN_H
+#define BC2C_RUNTIME_CORE_BUILTIN_H
+
+#include "core/value.h"
+
+typedef enum RtBuiltin {
+  RT_OBJECT_EQUAL,
+  RT_OBJECT_EQL,
+  RT_OBJECT_HASH,
+  RT_INTEGER_EQUAL,
+  RT_FLOAT_EQUAL,
+  RT_STRING_EQUAL,
+  RT_SYMBOL_EQUAL,
+  RT_SYMBOL_COMPARE,
+  RT_ARRAY_COPY,
+  RT_STRING_COPY,
+  RT_HASH_COPY,
+  RT_BUILTIN_COUNT
+} RtBuiltin;
+
+/* Notes the methods of rt_vm, which must have run no program yet. */
+void rt_builtins_record(void);
+/* Whether instances of `klass` find that method under its name. */
+bool rt_has_builtin(struct RClass *klass, RtBuiltin builtin);
+
+#endif
