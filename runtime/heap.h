@@ -45,6 +45,9 @@ typedef struct RtHeap {
 
 extern RtHeap rt_heap;
 
+/* Opens the one VM, on this heap and the pool, and stores it in rt_vm. NULL if memory ran out. */
+mrb_state *rt_open_vm(void);
+
 /* Fills rt_heap.free and returns it. Never collects. */
 RtSlot *rt_heap_refill(void);
 /* Has the next collection trace `object`. */
@@ -83,9 +86,14 @@ RT_INLINE enum mrb_vtype rt_slot_type(const RtSlot *slot) {
   return (enum mrb_vtype)(slot->header & RT_HEADER_TYPE);
 }
 
-/* There are two whites, 1 and 2. Objects in read-only memory have both bits, and are neither. */
+/* There are two white bits. Objects in read-only memory have both, and are not white. */
 RT_INLINE bool rt_slot_white(const RtSlot *slot) {
-  return ((slot->header & RT_HEADER_COLOR) >> RT_HEADER_COLOR_SHIFT) - 1 < 2;
+  return ((slot->header & RT_HEADER_WHITES) >> RT_HEADER_COLOR_SHIFT) - 1 < 2;
+}
+
+/* The black bit alone does not tell: 4.0 sets it in one of its whites. */
+RT_INLINE bool rt_slot_black(const RtSlot *slot) {
+  return (slot->header & RT_HEADER_COLOR) == RT_HEADER_BLACK;
 }
 
 RT_INLINE bool rt_frozen(const struct RBasic *object) {
@@ -94,7 +102,7 @@ RT_INLINE bool rt_frozen(const struct RBasic *object) {
 
 /* Call on storing `value` into `owner`, before the next collection. */
 RT_INLINE void rt_write_barrier(struct RBasic *owner, mrb_value value) {
-  if (mrb_immediate_p(value) || !(((RtSlot *)owner)->header & RT_HEADER_BLACK)) return;
+  if (mrb_immediate_p(value) || !rt_slot_black((RtSlot *)owner)) return;
   if (RT_UNLIKELY(rt_slot_white(rt_slot(value)))) rt_remember(rt_slot(value));
 }
 

@@ -8,8 +8,6 @@
 /* One for each site, zeroed at first. */
 typedef struct RtIvarCache {
   uint32_t position; /* in one of mruby's tables */
-  uint32_t shape;    /* of an object with a layout, in which the variable is... */
-  uint32_t field;    /* ...this assigned field */
 #if RT_MRUBY_4
   uint32_t shaped_position; /* among the values of an object with... */
   const void *mruby_shape;  /* ...this one of mruby's own shapes */

@@ -37,8 +37,8 @@ typedef struct RtPool {
 
 extern RtPool rt_pool;
 
-/* Opens a VM that allocates here, and stores it in rt_vm. NULL if memory ran out. */
-mrb_state *rt_open_vm(void);
+/* mrb_open, for a VM that allocates here. Part of rt_open_vm (heap.h). */
+mrb_state *rt_pool_open_mruby(void);
 
 /* Bytes in use, in small and large blocks. */
 size_t rt_pool_usage(void);
