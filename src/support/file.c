@@ -88,8 +88,7 @@ static bool replace(const char *path, const void *bytes, size_t length, FileMode
 }
 
 bool file_write(const char *path, const void *bytes, size_t length, FileMode mode) {
-  struct stat status;
-  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+  if (file_exists(path) && !file_is_regular(path))
     return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, length);
 
   /* Signals wait until the temporary file is gone. */
@@ -136,6 +135,11 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool file_is_same(const char *first, const char *second) {
@@ -191,24 +195,23 @@ const char *file_scratch_path(Arena *arena, const char *name) {
 }
 
 /* readdir allocates, which a signal handler must not, so this asks the kernel directly. */
-static void remove_files_in(int folder) {
+static void remove_tree(int parent, const char *name) {
+  if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || unlinkat(parent, name, 0) == 0) return;
+  int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (folder < 0) return;
   _Alignas(struct dirent64) char buffer[SMALLEST_READ];
   for (ssize_t size; (size = getdents64(folder, buffer, sizeof buffer)) > 0;) {
     for (ssize_t offset = 0; offset < size;) {
       const struct dirent64 *entry = (const struct dirent64 *)(buffer + offset);
-      unlinkat(folder, entry->d_name, 0);
+      remove_tree(folder, entry->d_name);
       offset += entry->d_reclen;
     }
   }
+  close(folder);
+  unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void file_remove_scratch(void) {
-  if (scratch_owner != getpid()) return;
-  int folder = open(scratch_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder >= 0) {
-    remove_files_in(folder);
-    close(folder);
-  }
-  rmdir(scratch_folder);
+  if (scratch_owner == getpid()) remove_tree(AT_FDCWD, scratch_folder);
   scratch_owner = 0;
 }

@@ -27,6 +27,7 @@ const char *file_walk(Arena *arena, const char *folder, const char *suffix, Stri
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
 /* Whether both paths lead to one existing file. */
 bool file_is_same(const char *first, const char *second);
 /* Makes the missing parents too. */
@@ -38,7 +39,7 @@ const char *path_name(const char *path);
 const char *path_join(Arena *arena, const char *folder, const char *name);
 bool path_has_suffix(const char *path, const char *suffix);
 
-/* A path in a private folder that is removed on exit, or NULL. `name` must have no slash. */
+/* A path in a private folder that is removed on exit, or NULL. */
 const char *file_scratch_path(Arena *arena, const char *name);
 /* Removes that folder now. Safe in a signal handler. */
 void file_remove_scratch(void);
