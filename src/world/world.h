@@ -70,8 +70,8 @@ struct Class {
   Class *outer, *heir;
   const char *path; /* "Geo::Point", "#<Class:Geo::Point>", "main" */
   Class *superclass;
-  Class *singleton; /* every class and module has one; a singleton class does not */
-  Class *attached;  /* of a singleton class; NULL for main's */
+  Class *singleton;       /* every class and module has one; a singleton class does not */
+  Class *attached;        /* of a singleton class; NULL for main's */
   VEC(Class *) ancestors; /* the method search order, itself included */
   VEC(Class *) subclasses;
   VEC(const Symbol *) members; /* of a Struct, inherited too */
@@ -104,9 +104,10 @@ struct World {
   Symbols *symbols;
   const TargetDescription *target;
   const Program *program;
-  ClassList classes; /* by id; an outer class comes before those inside it */
-  MethodList methods; /* by id; replaced definitions too */
-  VEC(Irep *) ireps;  /* by id */
+  ClassList classes;               /* by id; an outer class comes before those inside it */
+  MethodList methods;              /* by id; replaced definitions too */
+  VEC(Irep *) ireps;               /* by id */
+  VEC(const Constant *) constants; /* by id */
   Class *object, *nil, *true_class, *false_class, *integer, *float_class, *symbol, *string, *array,
       *hash, *range, *proc, *main;
   struct WorldTables *tables;

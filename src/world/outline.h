@@ -1,0 +1,32 @@
+/* What can be said of one irep's control flow without knowing any value. */
+#ifndef BC2C_WORLD_OUTLINE_H
+#define BC2C_WORLD_OUTLINE_H
+
+#include "bytecode/flow.h"
+#include "world/tables.h"
+
+typedef enum Assignments {
+  ASSIGNED_NEVER,
+  ASSIGNED_ONCE,
+  ASSIGNED_OFTEN,
+  ASSIGNED_BY_BLOCK /* so it may change during any call */
+} Assignments;
+
+typedef struct Outline {
+  const Flow *flow;
+  /* By block. Blocks of one region run under one condition; region 0 runs whenever the irep does.
+   */
+  uint32_t *regions;
+  uint32_t region_count;
+  /* By register. */
+  Assignments *assignments;
+  uint32_t *written_before; /* every write is in a block whose order is below this */
+} Outline;
+
+Outline *outline_build(Arena *arena, const Irep *irep);
+
+/* The last instruction before `reader` in the bytecode that writes `reg`, or NULL. It is the only
+ * one that counts if no jump lands between the two. */
+const Instruction *nearest_write(const Irep *irep, const Instruction *reader, uint32_t reg);
+
+#endif
