@@ -17,6 +17,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
                     $<$<BOOL:${BC2C_WERROR}>:-Werror>)
 
 include(cmake/Embed.cmake)
+include(cmake/Mruby.cmake)
 
 # Static where possible: each shared library adds to the start of every `bc2c run`.
 find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
@@ -28,6 +29,7 @@ list(FILTER sources EXCLUDE REGEX "/src/(target/probe/.*|cli/main\\.c)$")
 add_library(bc2c_core STATIC ${sources})
 target_include_directories(bc2c_core PUBLIC src include)
 target_link_libraries(bc2c_core PUBLIC ${XXHASH_LIBRARY} ${JANSSON_LIBRARY} m)
+bc2c_link_mruby(bc2c_core)
 bc2c_embed(bc2c_core EMBEDDED_RUNTIME "${PROJECT_SOURCE_DIR}/runtime")
 bc2c_embed(bc2c_core EMBEDDED_PROBE "${PROJECT_SOURCE_DIR}/src/target/probe")
 

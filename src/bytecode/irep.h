@@ -177,4 +177,10 @@ typedef struct Irep {
 
 const char *opcode_name(Opcode op);
 
+static inline bool instruction_has_child(const Instruction *instruction) {
+  Opcode op = instruction->op;
+  return op == BC_BLOCK || op == BC_METHOD || op == BC_EXEC || op == BC_DEF_TARGET ||
+         op == BC_DEF_SINGLETON;
+}
+
 #endif

@@ -16,17 +16,24 @@ bool diagnostic_fail(Arena *arena, Diagnostic *error, const char *path, const ch
   return false;
 }
 
-void diagnostic_quote(Arena *arena, Diagnostic *diagnostic, const char *source, size_t length) {
-  const char *end = source + length;
-  for (uint32_t line = 1; line <= diagnostic->line && source < end; line++) {
+/* NULL if there is no such line. */
+static const char *copy_line(Arena *arena, const char *source, const char *end, uint32_t wanted) {
+  for (uint32_t line = 1; line <= wanted && source < end; line++) {
     const char *newline = memchr(source, '\n', (size_t)(end - source));
     size_t width = (size_t)((newline ? newline : end) - source);
-    if (line == diagnostic->line) {
-      if (width && source[width - 1] == '\r') width--;
-      diagnostic->source_line = memcpy(arena_alloc(arena, width + 1), source, width);
-    }
+    if (width && source[width - 1] == '\r') width--;
+    if (line == wanted) return memcpy(arena_alloc(arena, width + 1), source, width);
     source = newline ? newline + 1 : end;
   }
+  return NULL;
+}
+
+void diagnostic_locate(Arena *arena, Diagnostic *diagnostic, uint32_t line, uint32_t column,
+                       const char *source, size_t length) {
+  const char *text = copy_line(arena, source, source + length, line);
+  diagnostic->line = line;
+  diagnostic->column = !column && text ? (uint32_t)strspn(text, " \t") + 1 : column;
+  diagnostic->source_line = text;
 }
 
 static bool continues_character(char byte) {

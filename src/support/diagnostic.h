@@ -20,8 +20,10 @@ typedef struct Diagnostic {
 bool diagnostic_fail(Arena *arena, Diagnostic *error, const char *path, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* Copies the diagnostic's line out of the text of its file. */
-void diagnostic_quote(Arena *arena, Diagnostic *diagnostic, const char *source, size_t length);
+/* Places the diagnostic, and copies its line out of `source`, the text of its file. A `column` of 0
+ * stands for the first word of the line. */
+void diagnostic_locate(Arena *arena, Diagnostic *diagnostic, uint32_t line, uint32_t column,
+                       const char *source, size_t length);
 
 /* Prints `path:line:column: error: message`, then the source line and a caret. Unknown parts are
  * left out, and "bc2c" stands in for a missing path. */

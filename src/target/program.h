@@ -2,6 +2,7 @@
 #ifndef BC2C_TARGET_PROGRAM_H
 #define BC2C_TARGET_PROGRAM_H
 
+#include "support/cache.h"
 #include "support/diagnostic.h"
 #include "target/description.h"
 
@@ -16,6 +17,7 @@ typedef struct ProgramFile {
   uint32_t index;
   const char *path; /* as the user gave it, or joined from the requiring file's */
   Bytes contents;   /* as they were read: source or RITE */
+  Digest digest;    /* of the contents */
   Irep *irep;
   bool is_foreign;  /* runs interpreted, and is known only through the foreign scan */
   bool is_required; /* loaded by a Require, and not from the command line */

@@ -5,6 +5,7 @@
 #define BC2C_TARGET_TARGET_H
 
 #include "bytecode/reader.h"
+#include "support/file.h"
 #include "target/description.h"
 
 typedef struct Target Target;
@@ -16,12 +17,10 @@ Target *target_open(Arena *arena, const char *directory, const char *cache_direc
                     Diagnostic *error);
 void target_close(Target *target);
 
-typedef VEC(const char *) TargetFlags;
-
 typedef struct TargetBuild {
-  TargetFlags c_flags;     /* the -D and -I options that its headers need */
+  StringList c_flags;      /* the -D and -I options that its headers need */
   const char *library;     /* the path of libmruby.a */
-  TargetFlags link_flags;  /* what follows `library` in a link, such as -lm */
+  StringList link_flags;   /* what follows `library` in a link, such as -lm */
   const char *interpreter; /* the path of its `mruby`, or NULL if it has none */
 } TargetBuild;
 
@@ -46,6 +45,12 @@ typedef struct CompiledSource {
  * and errors live in `arena`. */
 CompileStatus target_compile(Target *target, Arena *arena, const char *path, Bytes source,
                              CompiledSource *compiled, Diagnostic *error);
+
+/* The same for a program's files, which must come in load order. They share one VM, which the
+ * first boots as the `mruby` command does. */
+CompileStatus target_compile_in_program(Target *target, bool is_first, Arena *arena,
+                                        const char *path, Bytes source, CompiledSource *compiled,
+                                        Diagnostic *error);
 
 /* Whether the target's VM can run `irep`'s version of RITE. `path` names it in the error. */
 bool target_can_load(Target *target, Arena *arena, const char *path, const Irep *irep,
