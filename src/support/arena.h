@@ -42,7 +42,7 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t element_siz
 
 /* Visits a pointer to each element. The vector must not grow meanwhile. */
 #define VEC_EACH(each, vec)                                                                        \
-  for (__typeof__((vec).items)(each) = (vec).items;                                                \
+  for (__typeof__((vec).items + 0)(each) = (vec).items;                                            \
        (each) && (each) < (vec).items + (vec).count; (each)++)
 
 #endif
