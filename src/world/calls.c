@@ -11,7 +11,7 @@ static Value first_argument(const Call *call) {
 
 static Value apply_send(const Call *call) {
   Call inner = *call;
-  inner.name = value_name(call->frame->interpreter->world, first_argument(call));
+  inner.name = value_spelled_name(call->frame->interpreter->world, first_argument(call));
   if (!inner.name) return UNKNOWN_VALUE;
   inner.arguments.values.items++;
   inner.arguments.values.count--;

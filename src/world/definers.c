@@ -25,7 +25,7 @@ static Value argument(const Call *call, uint32_t index) {
 }
 
 static const Symbol *name_argument(const Call *call, uint32_t index) {
-  return value_name(world_of(call), argument(call, index));
+  return value_spelled_name(world_of(call), argument(call, index));
 }
 
 /* mruby makes an attribute public wherever it stands. */

@@ -35,7 +35,8 @@ static Class *make_struct(const Call *call, Class *superclass) {
   Class *class = class_new(world, superclass, call->frame->condition);
   class->instances = INSTANCE_STRUCT;
   for (uint32_t i = 0; i < call->arguments.values.count; i++)
-    add_member(call->frame->interpreter, class, value_name(world, call->arguments.values.items[i]));
+    add_member(call->frame->interpreter, class,
+               value_spelled_name(world, call->arguments.values.items[i]));
 
   Method constructor = {.kind = METHOD_STRUCT_NEW, .owner = class->singleton};
   constructor.name = symbol_of(world->symbols, "new");

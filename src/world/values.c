@@ -61,7 +61,7 @@ bool value_has_text(Value value) {
   return value.kind == VALUE_SYMBOL || value.kind == VALUE_STRING;
 }
 
-const Symbol *value_name(World *world, Value value) {
+const Symbol *value_spelled_name(World *world, Value value) {
   if (!value_has_text(value)) return NULL;
   return symbol_intern(world->symbols, value.text.data, value.text.length);
 }

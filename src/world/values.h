@@ -51,7 +51,7 @@ Value value_join(Value first, Value second);
 
 bool value_has_text(Value value);
 /* The name that a Symbol or String spells, or NULL. */
-const Symbol *value_name(World *world, Value value);
+const Symbol *value_spelled_name(World *world, Value value);
 /* The one class or module that the value is, or NULL. */
 Class *value_class(Value value);
 /* Returns false unless the value is an Array with known elements. */
