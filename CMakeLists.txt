@@ -38,6 +38,8 @@ target_compile_definitions(bc2c PRIVATE BC2C_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bc2c PRIVATE bc2c_core)
 install(TARGETS bc2c)
 
+include(cmake/Library.cmake)
+
 # Built on request, so that the program itself does not need cmocka.
 add_custom_target(unit_tests)
 file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*_test.c)

@@ -1,6 +1,7 @@
 #include "driver/translate.h"
 
 #include "driver/progress.h"
+#include "foreign/merge.h"
 
 static const Program *load(Workspace *workspace, const TargetDescription *description) {
   const Settings *settings = workspace->settings;
@@ -11,6 +12,16 @@ static const Program *load(Workspace *workspace, const TargetDescription *descri
   VEC_EACH (warning, program->warnings)
     diagnostic_print(warning, stderr);
   return program;
+}
+
+static const HiddenDefinitions *scan_hidden_code(Workspace *workspace, const Program *program) {
+  ClosedWorld *world = closed_world_new(
+      (Scanner){workspace->arena, workspace->target, workspace->cache, .finds_uses = true});
+  VEC_EACH (file, program->files)
+    if ((*file)->is_foreign) closed_world_add_loaded(world, (*file)->path, (*file)->contents);
+  VEC_EACH (path, workspace->settings->native_paths)
+    if (!closed_world_add(world, *path, LANGUAGE_NATIVE, workspace->error)) return NULL;
+  return hidden_merge(world, workspace->error);
 }
 
 static const Compilation *compile(const Settings *settings, World *world) {
@@ -31,7 +42,8 @@ bool translate(Workspace *workspace, Translation *translation) {
       target_describe(workspace->target, workspace->symbols, workspace->error);
   const Program *program = description ? load(workspace, description) : NULL;
   if (!program) return false;
-  const struct HiddenDefinitions *hidden = NULL;
+  const HiddenDefinitions *hidden = scan_hidden_code(workspace, program);
+  if (!hidden) return false;
   World *world = world_build(workspace->arena, workspace->symbols, description, program, hidden);
   *translation = (Translation){program, compile(workspace->settings, world)};
   return true;

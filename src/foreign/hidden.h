@@ -9,6 +9,7 @@
 #include "support/symbol.h"
 
 typedef struct HiddenDefinitions HiddenDefinitions;
+typedef VEC(const Symbol *) HiddenNameList;
 
 /* A class that hidden code opens or makes. */
 typedef struct HiddenClass {
@@ -16,22 +17,22 @@ typedef struct HiddenClass {
   const Symbol *segment; /* the last one: "B" */
   /* The last segment of each superclass that it is given. If there is none and none is computed,
    * it reopens a class or inherits from Object. */
-  VEC(const Symbol *) superclasses;
+  HiddenNameList superclasses;
   bool has_computed_superclass;
   bool is_wild; /* any name may be defined on it, or removed from it */
 } HiddenClass;
 
 typedef VEC(const HiddenClass *) HiddenClassList;
-typedef VEC(const Symbol *) HiddenNameList;
 
 /* Whether any method of any class may be defined, removed or replaced. */
 bool hidden_refuses_every_name(const HiddenDefinitions *hidden);
-/* Whether `name` may change on any class: every name is refused, or it is defined on an unknown
- * class, or it is undefined, removed or given another visibility. A class that is reopened through
- * a constant that hidden code assigns (`B = A; class B`) is an unknown class. If only compiled code
- * assigns it, the owner is `B`, and the caller must resolve that. */
+/* Whether `name` may change on any class: every name is refused, or it is defined, removed or given
+ * another visibility on an unknown class. A class that is reopened through a constant that hidden
+ * code assigns (`B = A; class B`) is an unknown class. If only compiled code assigns it, the owner
+ * is `B`, and the caller must resolve that. */
 bool hidden_refuses(const HiddenDefinitions *hidden, const Symbol *name);
-/* The classes on which `name` is defined, wild owners aside. Empty if the name is refused. */
+/* The classes on which `name` is defined, removed or given another visibility, wild owners aside.
+ * Empty if the name is refused. */
 HiddenClassList hidden_owners(const HiddenDefinitions *hidden, const Symbol *name);
 HiddenClassList hidden_wild_owners(const HiddenDefinitions *hidden);
 /* Every hidden class, whether or not it owns a method. */
@@ -39,7 +40,12 @@ HiddenClassList hidden_classes(const HiddenDefinitions *hidden);
 /* The last segments of the modules that are included, prepended or extended, into any class. */
 HiddenNameList hidden_mixins(const HiddenDefinitions *hidden);
 
-/* Whether hidden code may call a method of this name, on any receiver and with any arguments. */
+/* Whether hidden code may call a method whose name is computed. It may then call, read and write
+ * anything. That such a call is a definer is left to the runtime to notice: mruby's own mrblib has
+ * several, so they refuse no name. */
+bool hidden_sends_computed_names(const HiddenDefinitions *hidden);
+/* Whether hidden code may call a method of this name, on any receiver and with any arguments. What
+ * core methods call for it in turn, such as `each` and `to_s`, is not counted. */
 bool hidden_may_call(const HiddenDefinitions *hidden, const Symbol *name);
 /* `variable` is spelled as in Ruby: @ivar, @@class_variable, $global, or the last segment of a
  * Constant. A constant is written by assignment, const_set and remove_const. `class A` and

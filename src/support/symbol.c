@@ -4,11 +4,21 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+static const Symbol *find_among(const Symbol *first, const char *text, size_t length) {
+  for (const Symbol *known = first; known; known = known->same_hash)
+    if (known->length == length && memcmp(known->text, text, length) == 0) return known;
+  return NULL;
+}
+
+const Symbol *symbol_find(const Symbols *symbols, const char *text, size_t length) {
+  return find_among(map_get(&symbols->by_hash, XXH3_64bits(text, length)), text, length);
+}
+
 const Symbol *symbol_intern(Symbols *symbols, const char *text, size_t length) {
   uint64_t hash = XXH3_64bits(text, length);
   const Symbol *first = map_get(&symbols->by_hash, hash);
-  for (const Symbol *known = first; known; known = known->same_hash)
-    if (known->length == length && memcmp(known->text, text, length) == 0) return known;
+  const Symbol *known = find_among(first, text, length);
+  if (known) return known;
 
   char *copy = memcpy(arena_alloc(symbols->arena, length + 1), text, length);
   Symbol *symbol = NEW(symbols->arena, Symbol);

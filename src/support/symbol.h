@@ -19,6 +19,8 @@ typedef struct Symbols {
 } Symbols;
 
 const Symbol *symbol_intern(Symbols *symbols, const char *text, size_t length);
+/* NULL if it has not been interned. */
+const Symbol *symbol_find(const Symbols *symbols, const char *text, size_t length);
 const Symbol *symbol_of(Symbols *symbols, const char *text);
 bool symbol_is(const Symbol *symbol, const char *text);
 
