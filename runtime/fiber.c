@@ -10,7 +10,12 @@
 #include <mruby/error.h>
 #include <mruby/throw.h>
 
-enum { FIRST_ARENA_CAPACITY = 8 };
+enum {
+  FIRST_ARENA_CAPACITY = 16,
+  /* The interpreter "shrinks" an arena that is under a quarter full to 100 entries. */
+  ARENA_BALLAST = FIRST_ARENA_CAPACITY / 4,
+  PACKED_ARGUMENTS = 15, /* a callinfo's count when they are in an Array */
+};
 
 /* What is swapped in the VM and the runtime, apart from the context. Stale while running. */
 typedef struct NativeFiber {
@@ -40,7 +45,7 @@ static void mark_fiber(void *data) {
   if (fiber == running) return;
   for (int index = 0; index < fiber->arena_count; index++)
     mrb_gc_mark(rt_vm, fiber->arena[index]);
-  rt_mark_frames(fiber->stack.top, rt_coroutine_displacement(&fiber->coroutine));
+  if (fiber->stack.top) rt_mark_frames(fiber->stack.top, rt_coroutine_inspect(&fiber->coroutine));
 }
 
 void rt_fibers_mark(void) {
@@ -131,9 +136,10 @@ static void anchor_fiber(struct mrb_context *context, NativeFiber *fiber) {
 
 __attribute__((noinline)) static void open_fiber(struct mrb_context *context) {
   NativeFiber *fiber = rt_pool_alloc(sizeof *fiber);
-  *fiber = (NativeFiber){.arena_capacity = FIRST_ARENA_CAPACITY};
+  *fiber = (NativeFiber){.arena_count = ARENA_BALLAST, .arena_capacity = FIRST_ARENA_CAPACITY};
   if (!rt_coroutine_open(&fiber->coroutine, run_fiber)) rt_out_of_memory();
   fiber->arena = (struct RBasic **)rt_pool_alloc(FIRST_ARENA_CAPACITY * sizeof(struct RBasic *));
+  memset((void *)fiber->arena, 0, ARENA_BALLAST * sizeof(struct RBasic *));
   fiber->stack = (RtStack){.limit = rt_coroutine_limit(&fiber->coroutine), .epoch = rt_stack.epoch};
   anchor_fiber(context, fiber);
 }
@@ -248,7 +254,7 @@ typedef struct Arguments {
 /* They lie on the VM stack. */
 static Arguments method_arguments(mrb_state *mrb) {
   const mrb_callinfo *call = mrb->c->ci;
-  if (call->n < 15 && call->nk == 0) return (Arguments){call->stack + 1, call->n};
+  if (call->n < PACKED_ARGUMENTS && call->nk == 0) return (Arguments){call->stack + 1, call->n};
   Arguments arguments;
   mrb_get_args(mrb, "*!", &arguments.values, &arguments.count);
   return arguments;

@@ -22,20 +22,24 @@ enum {
   /* The rest is for the interpreter, which counts calls and not bytes. */
   COMPILED_CODE_BYTES = 2 * 1024 * 1024,
   MOVER_STACK_BYTES = 256 * 1024,
+  /* Up to this, speed matters more than memory. */
+  MOST_BYTES_IN_FULL_IMAGES = 512 * 1024,
   GUARD_BYTES = 64 * 1024,
 };
 
 typedef struct RtSharedStack {
   RtJumpPoint start;
-  char *top;
+  uint64_t *top;
   RtCoroutine *occupant; /* the one whose frames are in place, if any */
   size_t users;
+  const RtStackImage *model; /* for compact images, once there are many */
 } SharedStack;
 
 static struct {
   SharedStack all[MAX_STACKS];
   size_t count;
   size_t turn;
+  size_t words_away; /* that all images stand for */
 } stacks;
 
 /* Frames cannot be copied over the ones that are running, so that is done from a stack apart. */
@@ -79,30 +83,39 @@ static bool create_stack(SharedStack *stack, size_t size, void (*entry)(void)) {
   if (memory == MAP_FAILED) return false;
   mprotect(memory, GUARD_BYTES, PROT_NONE);
   madvise(memory, size, MADV_NOHUGEPAGE);
-  stack->top = memory + size;
+  stack->top = (uint64_t *)(memory + size);
   planting.start = &stack->start;
   planting.entry = entry;
   if (SET_JUMP(&planting.creator) == 0) enter_context(memory, size);
   return true;
 }
 
-static size_t used_bytes(const RtCoroutine *coroutine) {
-  return (size_t)(coroutine->stack->top - coroutine->lowest_used);
+static void evict(RtCoroutine *coroutine) {
+  SharedStack *stack = coroutine->stack;
+  bool compact = stacks.words_away * sizeof(uint64_t) > MOST_BYTES_IN_FULL_IMAGES;
+  if (compact && !stack->model)
+    stack->model = rt_stack_image_take(coroutine->lowest_used, stack->top, NULL);
+  coroutine->image =
+      rt_stack_image_take(coroutine->lowest_used, stack->top, compact ? stack->model : NULL);
+  stacks.words_away += coroutine->image->word_count;
+}
+
+static void drop_image(RtCoroutine *coroutine) {
+  if (!coroutine->image) return;
+  stacks.words_away -= coroutine->image->word_count;
+  rt_pool_free(coroutine->image);
+  coroutine->image = NULL;
 }
 
 static void move_in(void) {
   RtCoroutine *arriving = mover.arriving;
-  RtCoroutine *leaving = arriving->stack->occupant;
-  if (leaving) {
-    leaving->copy = rt_pool_alloc(used_bytes(leaving));
-    memcpy(leaving->copy, leaving->lowest_used, used_bytes(leaving));
-  }
-  if (arriving->copy) {
-    memcpy(arriving->lowest_used, arriving->copy, used_bytes(arriving));
-    rt_pool_free(arriving->copy);
-    arriving->copy = NULL;
-  }
-  arriving->stack->occupant = arriving;
+  SharedStack *stack = arriving->stack;
+  if (stack->occupant) evict(stack->occupant);
+  /* A new coroutine starts on the model, so that the words it never writes match too. */
+  const RtStackImage *image = arriving->image ? arriving->image : stack->model;
+  if (image) rt_stack_image_restore(image, stack->top - image->word_count);
+  drop_image(arriving);
+  stack->occupant = arriving;
   jump_to(&arriving->resume_point);
 }
 
@@ -127,7 +140,7 @@ void rt_coroutine_close(RtCoroutine *coroutine) {
   SharedStack *stack = coroutine->stack;
   if (stack->occupant == coroutine) stack->occupant = NULL;
   stack->users--;
-  rt_pool_free(coroutine->copy);
+  drop_image(coroutine);
 }
 
 RT_INLINE RtJumpPoint *route_to(RtCoroutine *to) {
@@ -155,7 +168,11 @@ uintptr_t rt_coroutine_limit(const RtCoroutine *coroutine) {
   return (uintptr_t)coroutine->stack->top - COMPILED_CODE_BYTES;
 }
 
-ptrdiff_t rt_coroutine_displacement(const RtCoroutine *coroutine) {
-  if (!coroutine->copy) return 0;
-  return (ptrdiff_t)((uintptr_t)coroutine->copy - (uintptr_t)coroutine->lowest_used);
+ptrdiff_t rt_coroutine_inspect(const RtCoroutine *coroutine) {
+  static uint64_t *words;
+  if (!coroutine->image) return 0;
+  rt_pool_free(words);
+  words = rt_pool_alloc(coroutine->image->word_count * sizeof *words);
+  rt_stack_image_restore(coroutine->image, words);
+  return (ptrdiff_t)((uintptr_t)words - (uintptr_t)coroutine->lowest_used);
 }

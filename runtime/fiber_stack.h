@@ -2,11 +2,11 @@
  *
  * A coroutine always runs at the same addresses. While it is suspended, the part of the stack that
  * it uses may be copied away to make room for another, so no coroutine may follow a pointer into
- * another's frames without adding that one's displacement. */
+ * another's frames, except through rt_coroutine_inspect. */
 #ifndef BC2C_RUNTIME_FIBER_STACK_H
 #define BC2C_RUNTIME_FIBER_STACK_H
 
-#include "vm.h"
+#include "stack_image.h"
 
 /* The built-in jumps are quicker and smaller than libc's, but clang has them on few targets. */
 #if defined(__x86_64__)
@@ -26,8 +26,8 @@ typedef struct RtJumpPoint {
 typedef struct RtCoroutine {
   RtJumpPoint resume_point;
   struct RtSharedStack *stack;
-  char *lowest_used; /* while it is suspended */
-  char *copy;        /* of the stack from there up, while another coroutine has it */
+  uint64_t *lowest_used; /* while it is suspended */
+  RtStackImage *image;   /* of the stack from there up, while another coroutine has it */
 } RtCoroutine;
 
 /* Readies `coroutine` to call `entry`, which must not return, and must be the same for all. False
@@ -43,6 +43,8 @@ _Noreturn void rt_coroutine_leave(RtCoroutine *to);
 
 /* The value of RtStack.limit on its stack. */
 uintptr_t rt_coroutine_limit(const RtCoroutine *coroutine);
-ptrdiff_t rt_coroutine_displacement(const RtCoroutine *coroutine);
+/* Makes a suspended coroutine's frames readable until the next call, at their addresses plus the
+ * result. */
+ptrdiff_t rt_coroutine_inspect(const RtCoroutine *coroutine);
 
 #endif

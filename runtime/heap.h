@@ -50,7 +50,7 @@ mrb_state *rt_open_vm(void);
 
 /* Fills rt_heap.free and returns it. Never collects. */
 RtSlot *rt_heap_refill(void);
-/* Has the next collection trace `object`. */
+/* Has the next collection trace `object`, which must be white or black. */
 void rt_remember(RtSlot *object);
 
 /* Collects, unless GC.disable forbids it. Either way, no collection is due afterwards, except

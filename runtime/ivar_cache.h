@@ -1,5 +1,6 @@
 /* Global variables, and instance variables of any receiver, by name. Each site remembers where it
- * last found its variable. Nothing here collects or raises. */
+ * last found its variable, unless that was a field, which its layout finds quickly. Nothing here
+ * collects or raises. */
 #ifndef BC2C_RUNTIME_IVAR_CACHE_H
 #define BC2C_RUNTIME_IVAR_CACHE_H
 

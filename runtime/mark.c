@@ -106,7 +106,12 @@ RT_INLINE bool visit_contents(RtSlot *object) {
   }
 }
 
-static void leave_to_mruby(RtSlot *object);
+void RT_REAL(mrb_gc_mark)(mrb_state *mrb, struct RBasic *object);
+
+static void leave_to_mruby(RtSlot *object) {
+  rt_paint(object, rt_current_white());
+  RT_REAL(mrb_gc_mark)(rt_vm, (struct RBasic *)object);
+}
 
 static void trace_gray_objects(void) {
   size_t traced = 0;
@@ -142,11 +147,6 @@ RT_WRAP(void, mrb_gc_mark, (mrb_state * mrb, struct RBasic *object)) {
   notice_foreign_collection();
   visit(object);
   if (gray.top != gray.bottom) trace_gray_objects();
-}
-
-static void leave_to_mruby(RtSlot *object) {
-  rt_paint(object, rt_current_white());
-  RT_REAL(mrb_gc_mark)(rt_vm, (struct RBasic *)object);
 }
 
 mrb_value rt_marked_data_new(const RtMarkedDataType *type, void *data) {

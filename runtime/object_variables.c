@@ -145,7 +145,7 @@ static void clear_variables(RtSlot *object) {
 }
 
 static int copy_variable(mrb_state *mrb, mrb_sym name, mrb_value value, void *copy) {
-  __wrap_mrb_obj_iv_set_force(mrb, copy, name, value);
+  mrb_obj_iv_set(mrb, copy, name, value);
   return 0;
 }
 

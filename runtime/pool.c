@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 
 #define LARGEST_EXTENT ((size_t)1 << 36)
+#define TRIMMING_HINT_BYTES ((size_t)2 << 20)
 
 RtPool rt_pool;
 
@@ -178,13 +179,20 @@ static void reserve_addresses(void) {
   rt_pool.pages = (RtPoolPage *)(base + extent);
 }
 
+/* glibc hands memory back whenever twice the largest block yet freed is unused. Each collection
+ * would then be followed by page faults, so show it a large block first. Unlike mallopt, this
+ * leaves it free to adapt further. */
+static void discourage_trimming(void) {
+  void *volatile block = malloc(TRIMMING_HINT_BYTES);
+  free(block);
+}
+
 #if RT_MRUBY_4
 void *mrb_basic_alloc_func(void *block, size_t size) {
   return reallocate(block, size);
 }
 
-mrb_state *rt_pool_open_mruby(void) {
-  reserve_addresses();
+static mrb_state *open_with_hook(void) {
   return mrb_open();
 }
 #else
@@ -194,8 +202,13 @@ static void *allocation_hook(mrb_state *mrb, void *block, size_t size, void *dat
   return reallocate(block, size);
 }
 
-mrb_state *rt_pool_open_mruby(void) {
-  reserve_addresses();
+static mrb_state *open_with_hook(void) {
   return mrb_open_allocf(allocation_hook, NULL);
 }
 #endif
+
+mrb_state *rt_pool_open_mruby(void) {
+  reserve_addresses();
+  discourage_trimming();
+  return open_with_hook();
+}

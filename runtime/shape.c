@@ -26,13 +26,18 @@ typedef struct Shape {
   uint32_t successors[];
 } Shape;
 
+typedef struct Bucket {
+  mrb_sym name; /* 0 if it is empty */
+  int field;
+} Bucket;
+
 struct RtLayout {
   const Shape *empty;
   uint32_t field_count;
   uint32_t shape_count;
   mrb_sym *names;
   uint32_t bucket_mask;
-  int16_t buckets[]; /* field indexes, hashed by name */
+  Bucket buckets[];
 };
 
 static struct {
@@ -106,29 +111,28 @@ static uint32_t successor(Shape *shape, uint32_t field) {
   return next->id;
 }
 
-static uint32_t find_bucket(const RtLayout *layout, mrb_sym name) {
-  uint32_t bucket = name & layout->bucket_mask;
-  while (layout->buckets[bucket] != RT_NO_FIELD && layout->names[layout->buckets[bucket]] != name)
-    bucket = (bucket + 1) & layout->bucket_mask;
-  return bucket;
-}
-
-static int find_field(const RtLayout *layout, mrb_sym name) {
-  return layout->buckets[find_bucket(layout, name)];
+/* Short names are packed into their symbols, whose low bits are then all alike. */
+RT_INLINE Bucket *find_bucket(RtLayout *layout, mrb_sym name) {
+  const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+  uint32_t index = (uint32_t)(name * golden_ratio >> 48);
+  for (;; index++) {
+    Bucket *bucket = &layout->buckets[index & layout->bucket_mask];
+    if (RT_LIKELY(bucket->name == name) || bucket->name == 0) return bucket;
+  }
 }
 
 RtLayout *rt_layout_new(const mrb_sym *fields, uint32_t count) {
   uint32_t bucket_count = 1;
   while (bucket_count < 4 * count)
     bucket_count *= 2;
-  RtLayout *layout = rt_pool_alloc(sizeof *layout + bucket_count * sizeof(int16_t));
+  RtLayout *layout = rt_pool_alloc(sizeof *layout + bucket_count * sizeof(Bucket));
   *layout = (RtLayout){.field_count = count, .bucket_mask = bucket_count - 1};
   layout->names = rt_pool_alloc((count + 1) * sizeof(mrb_sym));
   for (uint32_t bucket = 0; bucket < bucket_count; bucket++)
-    layout->buckets[bucket] = RT_NO_FIELD;
+    layout->buckets[bucket] = (Bucket){0, RT_NO_FIELD};
   for (uint32_t field = 0; field < count; field++) {
     layout->names[field] = fields[field];
-    layout->buckets[find_bucket(layout, fields[field])] = (int16_t)field;
+    *find_bucket(layout, fields[field]) = (Bucket){fields[field], (int)field};
   }
   layout->empty = new_shape(layout, NULL, ALL_HINTS);
   return layout;
@@ -161,7 +165,7 @@ RtSlot *rt_instantiate(struct RClass *klass) {
 }
 
 int rt_find_field(const RtSlot *object, mrb_sym name) {
-  return find_field(shape_of_object(object)->layout, name);
+  return find_bucket(shape_of_object(object)->layout, name)->field;
 }
 
 bool rt_field_assigned(const RtSlot *object, uint32_t index) {

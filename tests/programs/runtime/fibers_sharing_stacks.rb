@@ -32,3 +32,15 @@ readers = []
 end
 GC.start
 p readers.map(&:call)
+
+# Enough of them that their stacks are stored compactly. Few collections keep stress runs short.
+GC.disable
+crowd = Array.new(2000) { |number| Fiber.new { descend(number % 3, number.to_s) } }
+total = 0
+2.times do
+  crowd.each { |fiber| total += fiber.resume(1).to_i }
+  GC.enable
+  GC.start
+  GC.disable
+end
+p total
