@@ -1,4 +1,4 @@
-/* The functions of Math.
+/* The functions of Math. Each rounds its argument, which may have been an Integer.
  *
  * They call libm from another file. A C compiler that saw the call would fold constant arguments
  * with its own arithmetic, which may differ from libm's in the last bit. */
@@ -41,7 +41,7 @@ bool rt_math_log_base(double x, double base, double *result);
 /* IEEE 754 defines a square root exactly, so this one may be inline. */
 RT_INLINE bool rt_math_sqrt(double x, double *result) {
   if (RT_UNLIKELY(x < 0)) return false;
-  *result = rt_round(__builtin_sqrt(x));
+  *result = rt_round(__builtin_sqrt(rt_round(x)));
   return true;
 }
 

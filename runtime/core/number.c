@@ -13,7 +13,7 @@ bool rt_int_divmod(mrb_int x, mrb_int y, mrb_value *result) {
 }
 
 bool rt_int_pow(mrb_int base, mrb_int exponent, mrb_value *result) {
-  if (exponent < 0) return rt_answer(rt_box_float(rt_mixed_pow(base, (double)exponent)), result);
+  if (exponent < 0) return rt_answer(rt_box_float(pow((double)base, (double)exponent)), result);
   mrb_int power;
   return rt_int_pow_natural(base, exponent, &power) && rt_answer(rt_box_int(power), result);
 }
@@ -39,7 +39,8 @@ static bool squares_like_pow(double x) {
 }
 
 double rt_float_pow(double base, double exponent) {
-  return rt_round(exponent == 2 && squares_like_pow(base) ? base * base : pow(base, exponent));
+  if (exponent == 2 && squares_like_pow(base)) return rt_float_mul(base, base);
+  return rt_round(pow(base, rt_round(exponent)));
 }
 
 double rt_float_round_places(double x, mrb_int places) {

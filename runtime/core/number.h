@@ -140,11 +140,22 @@ RT_INLINE double rt_float_div(double x, double y) {
   return rt_round(x / y);
 }
 
+/* The methods box an Integer argument as a Float, and so round it. The operators do not. */
+#define RT_DEFINE_METHOD(name)                                                                     \
+  RT_INLINE double rt_float_##name##_method(double x, double y) {                                  \
+    return rt_float_##name(x, rt_round(y));                                                        \
+  }
+
+RT_DEFINE_METHOD(add)
+RT_DEFINE_METHOD(sub)
+RT_DEFINE_METHOD(mul)
+RT_DEFINE_METHOD(div)
+
 RT_CONST double rt_float_floored_remainder(double x, double y);
 
 RT_INLINE bool rt_float_mod(double x, double y, double *result) {
   if (RT_UNLIKELY(y == 0)) return false;
-  *result = rt_float_floored_remainder(x, y);
+  *result = rt_float_floored_remainder(x, rt_round(y));
   return true;
 }
 
@@ -233,12 +244,16 @@ RT_INLINE mrb_int rt_float_compare(double x, double y) {
   return (x > y) - (x < y);
 }
 
-/* Integers are compared as Floats; on 4.0, only if one of them is on the heap. */
+/* Integers are compared as Floats, with only the receiver rounded; on 4.0, just heap ones are. */
 RT_INLINE mrb_int rt_int_compare(mrb_int x, mrb_int y) {
-  const uint64_t limit = (uint64_t)1 << (RT_MRUBY_4 ? 62 : 53);
+  const uint64_t limit = (uint64_t)1 << (RT_MRUBY_4 ? 62 : 51);
   if (RT_LIKELY((((uint64_t)x + limit) | ((uint64_t)y + limit)) < 2 * limit))
     return (x > y) - (x < y);
-  return rt_float_compare((double)x, (double)y);
+  return rt_float_compare(rt_int_to_float(x), (double)y);
+}
+
+RT_INLINE mrb_int rt_mixed_compare(mrb_int x, double y) {
+  return rt_float_compare(rt_int_to_float(x), y);
 }
 
 #define RT_DEFINE_ORDER(name, relation)                                                            \
@@ -286,7 +301,6 @@ RT_DEFINE_MIXED(double, sub)
 RT_DEFINE_MIXED(double, mul)
 RT_DEFINE_MIXED(double, div)
 RT_DEFINE_MIXED(double, pow)
-RT_DEFINE_MIXED(mrb_int, compare)
 RT_DEFINE_MIXED(bool, equals)
 
 RT_INLINE bool rt_int_fdiv(mrb_int x, double y, double *result) {

@@ -55,7 +55,7 @@ bool rt_try_compare(mrb_value a, mrb_value b, mrb_int *result) {
   if (rt_is_int(a) && rt_is_int(b))
     *result = rt_int_compare(rt_int(a), rt_int(b));
   else if (is_number(a) && is_number(b))
-    *result = rt_float_compare(as_float(a), as_float(b));
+    *result = rt_float_compare(rt_round(as_float(a)), as_float(b));
   else if (rt_has_type(a, MRB_TT_STRING) && rt_has_type(b, MRB_TT_STRING))
     *result = rt_string_compare(a, b);
   else

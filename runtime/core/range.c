@@ -13,12 +13,23 @@ mrb_value rt_range_new(mrb_int first, mrb_int last, bool exclusive) {
   return rt_box_object(range);
 }
 
-bool rt_range_includes(mrb_value range, mrb_value value, mrb_value *result) {
+/* On 3.x the order of two large numbers may depend on which one is asked. */
+RT_INLINE bool contains(mrb_value range, mrb_value value, bool asks_end, mrb_value *result) {
   const struct RRange *object = rt_range(range);
-  mrb_int from_begin, from_end = -1;
-  if (!rt_range_has_ends(range) || !rt_try_compare(value, object->beg, &from_begin)) return false;
-  if (!mrb_nil_p(object->end) && !rt_try_compare(value, object->end, &from_end)) return false;
-  return rt_answer(rt_box_bool(from_begin >= 0 && from_end < !object->excl), result);
+  mrb_int order;
+  if (!rt_range_has_ends(range) || !rt_try_compare(object->beg, value, &order)) return false;
+  if (order > 0 || mrb_nil_p(object->end)) return rt_answer(rt_box_bool(order <= 0), result);
+  if (!rt_try_compare(asks_end ? object->end : value, asks_end ? value : object->end, &order))
+    return false;
+  return rt_answer(rt_box_bool((asks_end ? order : -order) >= object->excl), result);
+}
+
+bool rt_range_includes(mrb_value range, mrb_value value, mrb_value *result) {
+  return contains(range, value, true, result);
+}
+
+bool rt_range_covers(mrb_value range, mrb_value value, mrb_value *result) {
+  return contains(range, value, false, result);
 }
 
 bool rt_range_to_array(mrb_value range, mrb_value *result) {

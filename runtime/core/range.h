@@ -32,8 +32,9 @@ RT_INLINE bool rt_range_excludes_end(mrb_value range, bool *result) {
   return rt_range_has_ends(range);
 }
 
-/* `include?`, `===` and `cover?`, for numbers and for Strings. */
+/* For numbers and for Strings. */
 bool rt_range_includes(mrb_value range, mrb_value value, mrb_value *result);
+bool rt_range_covers(mrb_value range, mrb_value value, mrb_value *result);
 /* __num_to_a, for a Range of fixnums. */
 bool rt_range_to_array(mrb_value range, mrb_value *result);
 

@@ -39,9 +39,10 @@ static void adopt_buffer(struct RString *object, char *bytes, mrb_int length, mr
   object->as.heap.aux.capa = capacity;
 }
 
-/* A String of `length` bytes, which the caller must fill. */
-RT_INLINE mrb_value allocate(mrb_int length, mrb_int capacity) {
-  bool is_embedded = capacity <= RSTRING_EMBED_LEN_MAX;
+/* A String of `length` bytes, which the caller must fill, with room for `spare` more. */
+RT_INLINE mrb_value allocate(mrb_int length, mrb_int spare) {
+  mrb_int capacity = length + spare;
+  bool is_embedded = spare == 0 && length <= RSTRING_EMBED_LEN_MAX;
   mrb_int flags = is_embedded ? MRB_STR_EMBED | length << MRB_STR_EMBED_LEN_SHIFT : 0;
   struct RString *object = (struct RString *)rt_allocate_slot(
       MRB_TT_STRING | RT_HEADER_FLAGS(flags), rt_vm->string_class);
@@ -124,14 +125,14 @@ static char *format_decimal(mrb_int number, char *end) {
 
 /* Creation. */
 
-RT_INLINE mrb_value allocate_from(const char *bytes, mrb_int length, mrb_int capacity) {
-  mrb_value string = allocate(length, capacity);
+RT_INLINE mrb_value allocate_from(const char *bytes, mrb_int length, mrb_int spare) {
+  mrb_value string = allocate(length, spare);
   rt_bytes_copy(rt_string_bytes(string), bytes, length);
   return string;
 }
 
 mrb_value rt_string_new(const char *bytes, mrb_int length) {
-  return allocate_from(bytes, length, length);
+  return allocate_from(bytes, length, 0);
 }
 
 mrb_value rt_string_literal(const char *static_bytes, mrb_int length) {
@@ -145,7 +146,7 @@ mrb_value rt_string_literal(const char *static_bytes, mrb_int length) {
 /* Most interpolations that start short end short enough to need no buffer. */
 mrb_value rt_string_buffer(const char *static_bytes, mrb_int length) {
   if (length < RSTRING_EMBED_LEN_MAX) return rt_string_new(static_bytes, length);
-  return allocate_from(static_bytes, length, length + SMALLEST_CAPACITY);
+  return allocate_from(static_bytes, length, SMALLEST_CAPACITY);
 }
 
 /* The bytes must exist. */
@@ -164,7 +165,7 @@ mrb_value rt_string_copy(mrb_value string) {
 
 mrb_value rt_string_plus(mrb_value string, mrb_value other) {
   mrb_int length = rt_string_bytesize(string), added = rt_string_bytesize(other);
-  mrb_value sum = allocate(length + added, length + added);
+  mrb_value sum = allocate(length + added, 0);
   char *bytes = rt_string_bytes(sum);
   rt_bytes_copy(bytes, rt_string_bytes(string), length);
   rt_bytes_copy(bytes + length, rt_string_bytes(other), added);
@@ -175,7 +176,7 @@ bool rt_string_repeat(mrb_value string, mrb_int times, mrb_value *result) {
   mrb_int length = rt_string_bytesize(string), total;
   if (times < 0 || __builtin_mul_overflow(length, times, &total) || total > LONGEST_REPEAT)
     return false;
-  *result = with_width_of(string, allocate(total, total));
+  *result = with_width_of(string, allocate(total, 0));
   char *bytes = rt_string_bytes(*result);
   if (total > 0) rt_bytes_copy(bytes, rt_string_bytes(string), length);
   for (mrb_int done = length; done < total; done *= 2)
@@ -202,7 +203,7 @@ bool rt_int_chr(mrb_int byte, mrb_value *result) {
 /* A copy in which the 26 letters from `first` have the other case. */
 static mrb_value with_case_changed(mrb_value string, char first) {
   mrb_int length = rt_string_bytesize(string);
-  mrb_value changed = with_width_of(string, allocate(length, length));
+  mrb_value changed = with_width_of(string, allocate(length, 0));
   const char *source = rt_string_bytes(string);
   char *target = rt_string_bytes(changed);
   for (mrb_int i = 0; i < length; i++)
@@ -288,7 +289,7 @@ mrb_value rt_string_try_get(mrb_value string, mrb_int index) {
   if (!is_narrow(string)) return RT_DECLINED;
   mrb_value byte = rt_string_getbyte(string, index);
   if (mrb_nil_p(byte)) return RT_NIL;
-  return with_width_of(string, allocate_from(&(char){(char)mrb_fixnum(byte)}, 1, 1));
+  return with_width_of(string, allocate_from(&(char){(char)mrb_fixnum(byte)}, 1, 0));
 }
 
 mrb_value rt_string_byteslice(mrb_value string, mrb_int start, mrb_int count) {
