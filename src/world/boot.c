@@ -36,6 +36,7 @@ static void import_class(World *world, const BootClass *boot) {
   uint32_t inherited = boot->superclass ? boot->superclass->ancestors.count : 0;
   for (uint32_t i = 0; i + inherited < boot->ancestors.count; i++)
     class_insert_in_chain(world, class, i, class_for(world, boot->ancestors.items[i]));
+  class->tables->updates_hosts = true;
   class->tables->has_origin = boot->ancestors.items[0] != boot;
 }
 

@@ -1,5 +1,7 @@
 /* The abstract effect of a call: it runs one of the program's methods, applies what is known of a
  * core method, or does nothing. */
+#include "foreign/hidden.h"
+#include "world/constants.h"
 #include "world/interpreter.h"
 #include "world/mentions.h"
 
@@ -103,6 +105,40 @@ static Value convert_text(Value value, ValueKind kind) {
   return value_has_text(value) ? (Value){kind, .text = value.text} : UNKNOWN_VALUE;
 }
 
+/* Shims ask for a method before they define it. Code that runs at a later time may get another
+ * answer, and so may any code if there are hidden definitions. */
+static Value ask_for_method(const Call *call, Place place) {
+  World *world = call->frame->interpreter->world;
+  const Symbol *name = value_spelled_name(world, first_argument(call));
+  const HiddenDefinitions *hidden = world->tables->hidden;
+  if (!name || !place_class(place) || !place.class->is_core || call->frame->condition != ALWAYS)
+    return UNKNOWN_VALUE;
+  if (hidden_refuses(hidden, name) || hidden_owners(hidden, name).count ||
+      hidden_wild_owners(hidden).count || hidden_mixins(hidden).count)
+    return UNKNOWN_VALUE;
+  Lookup lookup = method_find(world, place.class, name);
+  if (lookup.status == LOOKUP_UNKNOWN ||
+      (lookup.method && lookup.method->visibility != VISIBLE_PUBLIC))
+    return UNKNOWN_VALUE;
+  return (Value){VALUE_ANSWER, .answer = lookup.status == LOOKUP_FOUND};
+}
+
+/* The answer is never no, as the host may have set constants of its own. */
+static Value ask_for_constant(const Call *call) {
+  World *world = call->frame->interpreter->world;
+  const Symbol *name = value_spelled_name(world, first_argument(call));
+  const Class *scope = value_class(call->receiver);
+  if (!name || !scope || !scope->superclass || call->arguments.values.count != 1)
+    return UNKNOWN_VALUE;
+  const Constant *constant = constant_find_scoped(world, world->object, name);
+  return constant && constant->is_settled ? (Value){VALUE_ANSWER, .answer = true} : UNKNOWN_VALUE;
+}
+
+static Value negate(Value value) {
+  return value.kind == VALUE_ANSWER ? (Value){VALUE_ANSWER, .answer = !value.answer}
+                                    : UNKNOWN_VALUE;
+}
+
 static Value apply_verb(const Call *call, Verb verb) {
   const World *world = call->frame->interpreter->world;
   Value receiver = call->receiver;
@@ -120,6 +156,10 @@ static Value apply_verb(const Call *call, Verb verb) {
   case VERB_CLASS: return class_of(world, receiver);
   case VERB_SINGLETON_CLASS:
     return (Value){VALUE_MODULE, .place = value_singleton(world, receiver)};
+  case VERB_RESPOND_TO: return ask_for_method(call, value_dispatch(world, receiver));
+  case VERB_METHOD_DEFINED: return ask_for_method(call, value_as_module(world, receiver));
+  case VERB_CONST_DEFINED: return ask_for_constant(call);
+  case VERB_NOT: return negate(receiver);
   case VERB_FREEZE: return receiver;
   case VERB_TO_SYM: return convert_text(receiver, VALUE_SYMBOL);
   case VERB_TO_S: return convert_text(receiver, VALUE_STRING);

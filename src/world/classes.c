@@ -136,6 +136,7 @@ static void splice_module(World *world, Class *class, const Class *module, Splic
       if (splice.insert_at == splice.search_from) splice.insert_at = present + 1;
     } else if (!is_inherited(class, *part, splice)) {
       class_insert_in_chain(world, class, splice.insert_at++, *part);
+      if (*part == module && !module->tables->has_origin) module->tables->updates_hosts = true;
     }
   }
 }
@@ -146,13 +147,20 @@ static uint32_t after_head(const Class *class) {
   return class->tables->has_origin ? 0 : 1;
 }
 
+static void include_after(World *world, Class *host, const Class *link, const Class *module) {
+  for (uint32_t i = 0; i < host->tables->chain.count; i++)
+    if (host->tables->chain.items[i] == link)
+      splice_module(world, host, module, (Splice){i + 1, i + 1, true});
+}
+
+/* mruby passes a late include on to the hosts only if one took the module before any prepend. It
+ * meets them in the order of the heap, which is usually the newest first. */
 void class_include(World *world, Class *class, Class *module) {
   splice_module(world, class, module,
                 (Splice){after_head(class), chain_position(class, 0, class) + 1, true});
-  VEC_EACH (host, class->tables->hosts)
-    for (uint32_t i = 0; i < (*host)->tables->chain.count; i++)
-      if ((*host)->tables->chain.items[i] == class)
-        splice_module(world, *host, module, (Splice){i + 1, i + 1, true});
+  if (!class->tables->updates_hosts) return;
+  for (uint32_t i = class->tables->hosts.count; i-- > 0;)
+    include_after(world, class->tables->hosts.items[i], class, module);
 }
 
 /* mruby passes a late prepend on to the head of each host, and not to the module's own place. */

@@ -186,6 +186,7 @@ static Value evaluate(Frame *frame, const Instruction *instruction) {
   switch (instruction->op) {
   case BC_MOVE: return registers[instruction->b];
   case BC_LOAD_NIL: return NIL_VALUE;
+  case BC_LOAD_INT: return value_of_instance(world->integer, REACH_CLASS);
   case BC_LOAD_SYMBOL: return value_of_symbol(name);
   case BC_STRING: return (Value){VALUE_STRING, .text = instruction->text};
   case BC_STRING_CONCAT: return value_concatenate(&frame->interpreter->scratch, a[0], a[1]);

@@ -5,55 +5,14 @@
 
 enum { DEEPEST_CALL = 12, BASE_FUEL = 200000, FUEL_PER_INSTRUCTION = 8 };
 
-static Condition new_conditions(Interpreter *interpreter, uint32_t count) {
-  interpreter->condition_count += count;
-  return interpreter->condition_count - count + 1;
-}
-
 static const Outline *outline_of(Interpreter *interpreter, const Irep *irep) {
   Outline **outline = &interpreter->outlines[irep->id];
   if (!*outline) *outline = outline_build(&interpreter->scratch, irep);
   return *outline;
 }
 
-/* Each block runs once, in reverse postorder. What a later block could change is forgotten on the
- * way into a loop, and so is what this one changes on the way into a handler. */
-static void flow_into(const Frame *frame, const Outline *outline, const FlowBlock *from,
-                      const FlowBlock *to, Value **entry) {
-  const Irep *irep = frame->irep;
-  uint32_t forget_from = to->is_loop_header ? to->order : UINT32_MAX;
-  if (irep->code.items[to->begin].op == BC_EXCEPT) forget_from = from->order;
-  bool is_first = !*entry;
-  if (is_first) *entry = NEW_ARRAY(&frame->interpreter->scratch, Value, irep->register_count);
-  for (uint32_t reg = 0; reg < irep->register_count; reg++) {
-    Value value =
-        outline->written_before[reg] > forget_from ? UNKNOWN_VALUE : frame->registers[reg];
-    (*entry)[reg] = is_first ? value : value_join((*entry)[reg], value);
-  }
-}
-
-static void run_blocks(Frame *frame, const Outline *outline) {
-  Arena *scratch = &frame->interpreter->scratch;
-  const Flow *flow = outline->flow;
-  Condition own = frame->condition,
-            regions = new_conditions(frame->interpreter, outline->region_count);
-  Value **entries = NEW_ARRAY(scratch, Value *, flow->blocks.count);
-  entries[0] = NEW_ARRAY(scratch, Value, frame->irep->register_count);
-  entries[0][0] = frame->self;
-  VEC_EACH (index, flow->order) {
-    const FlowBlock *block = &flow->blocks.items[*index];
-    frame->registers = entries[*index];
-    frame->condition = outline->regions[*index] ? regions + outline->regions[*index] : own;
-    for (uint32_t i = block->begin; i < block->end; i++)
-      execute_instruction(frame, &frame->irep->code.items[i]);
-    VEC_EACH (successor, block->successors) {
-      const FlowBlock *next = &flow->blocks.items[*successor];
-      if (next->order > block->order) flow_into(frame, outline, block, next, &entries[*successor]);
-    }
-  }
-}
-
-void run_frame(Frame frame) {
+/* Runs a frame of which everything but `registers` is filled in. */
+static void run_frame(Frame frame) {
   Interpreter *interpreter = frame.interpreter;
   uint32_t id = frame.irep->id;
   if (!bits_has(interpreter->relevant, id) || bits_has(interpreter->running, id)) return;
@@ -61,8 +20,8 @@ void run_frame(Frame frame) {
   bits_add(interpreter->has_run, id);
   bits_add(interpreter->running, id);
   /* A closure may outlive the run. */
-  run_blocks(arena_copy(&interpreter->scratch, &frame, sizeof frame),
-             outline_of(interpreter, frame.irep));
+  run_basic_blocks(arena_copy(&interpreter->scratch, &frame, sizeof frame),
+                   outline_of(interpreter, frame.irep));
   bits_remove(interpreter->running, id);
 }
 
@@ -119,7 +78,7 @@ void run_block(Closure *closure, Condition condition, Arguments arguments) {
 
 void run_block_blindly(Value block) {
   if (block.kind != VALUE_BLOCK || block.closure->is_handled) return;
-  run_block(block.closure, new_conditions(block.closure->frame->interpreter, 1), UNKNOWN_ARGUMENTS);
+  run_block(block.closure, new_condition(block.closure->frame->interpreter), UNKNOWN_ARGUMENTS);
 }
 
 void run_method(const Call *call, const Method *method) {
@@ -150,7 +109,7 @@ void note_method(Frame *frame, Value body, Place owner, const Symbol *name) {
       VEC_PUSH(&interpreter->scratch, interpreter->macros, (Macro){body.body, owner, name, false});
   } else if (body.kind == VALUE_BLOCK) {
     /* Its upvars are best read now. */
-    Frame run = block_frame(body.closure, new_conditions(interpreter, 1), UNKNOWN_ARGUMENTS);
+    Frame run = block_frame(body.closure, new_condition(interpreter), UNKNOWN_ARGUMENTS);
     run.self = value_self_at(owner);
     run.definee = owner;
     site_enter(interpreter->world, run.irep, place_class(owner), false);
@@ -176,7 +135,7 @@ static bool run_macros_blindly(Interpreter *interpreter) {
                       .definee = macro->owner,
                       .arguments = UNKNOWN_ARGUMENTS,
                       .visibility = new_visibility(interpreter, VISIBLE_PUBLIC),
-                      .condition = new_conditions(interpreter, 1)});
+                      .condition = new_condition(interpreter)});
   }
   return has_run;
 }
@@ -207,7 +166,7 @@ void interpret_program(World *world) {
     if (!(*file)->is_required) run_file(&interpreter, *file, ALWAYS);
   /* What is left is required from a method, or from foreign code. */
   VEC_EACH (file, world->program->files)
-    run_file(&interpreter, *file, new_conditions(&interpreter, 1));
+    run_file(&interpreter, *file, new_condition(&interpreter));
   while (run_macros_blindly(&interpreter)) {
   }
   arena_free(&interpreter.scratch);

@@ -76,6 +76,10 @@ typedef struct Call {
 
 static const Arguments UNKNOWN_ARGUMENTS = {.has_more = true};
 
+static inline Condition new_condition(Interpreter *interpreter) {
+  return ++interpreter->condition_count;
+}
+
 static inline Change change_at(const Frame *frame, Place place) {
   return (Change){place, frame->condition, frame->opening};
 }
@@ -91,8 +95,6 @@ static inline const Symbol *writer_name(Interpreter *interpreter, const Symbol *
 
 /* interpreter.c: frames. */
 
-/* Runs a frame of which everything but `registers` is filled in. */
-void run_frame(Frame frame);
 void run_file(Interpreter *interpreter, const ProgramFile *file, Condition condition);
 /* Runs a class body, or a block as one. */
 void run_as_body(Frame *caller, Value code, Value self, Place definee, Arguments arguments);
@@ -103,6 +105,9 @@ void run_block_blindly(Value block);
 void run_method(const Call *call, const Method *method);
 /* Notes that `body` has become a method. */
 void note_method(Frame *frame, Value body, Place owner, const Symbol *name);
+
+/* blocks.c: control flow within a frame. */
+void run_basic_blocks(Frame *frame, const Outline *outline);
 
 /* instructions.c: the effect of one instruction. */
 void execute_instruction(Frame *frame, const Instruction *instruction);

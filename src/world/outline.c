@@ -1,48 +1,12 @@
 #include "world/outline.h"
 
-/* Code that control may skip: it lasts until instruction `end`. */
-typedef struct Region {
-  uint32_t end, number;
-} Region;
-
-typedef struct Regions {
-  Arena *arena;
-  Outline *outline;
-  VEC(Region) open; /* innermost last */
-} Regions;
-
-static void close_regions(Regions *regions, uint32_t position) {
-  while (regions->open.count && regions->open.items[regions->open.count - 1].end <= position)
-    regions->open.count--;
-}
-
-static void open_region(Regions *regions, uint32_t end) {
-  close_regions(regions, end);
-  VEC_PUSH(regions->arena, regions->open, (Region){end, regions->outline->region_count++});
-}
-
-/* A forward jump may skip what it jumps over, a rescued exception the rest of what is covered, and
- * a return everything after it. */
-static void find_regions(Arena *arena, const Irep *irep, Outline *outline) {
-  uint32_t *rescued_until = NEW_ARRAY(arena, uint32_t, irep->code.count + 1);
-  VEC_EACH (handler, irep->handlers)
-    if (!handler->is_ensure && rescued_until[handler->begin] < handler->end)
-      rescued_until[handler->begin] = handler->end;
-
-  Regions regions = {.arena = arena, .outline = outline};
-  outline->region_count = 1;
-  outline->regions = NEW_ARRAY(arena, uint32_t, outline->flow->blocks.count);
-  for (uint32_t i = 0; i < outline->flow->blocks.count; i++) {
-    const FlowBlock *block = &outline->flow->blocks.items[i];
-    const Instruction *last = &irep->code.items[block->end - 1];
-    close_regions(&regions, block->begin);
-    if (rescued_until[block->begin]) open_region(&regions, rescued_until[block->begin]);
-    if (regions.open.count) outline->regions[i] = regions.open.items[regions.open.count - 1].number;
-    if (block->order == UINT32_MAX) continue;
-    if (flow_is_jump(last) && last->target > block->end)
-      open_region(&regions, last->target);
-    else if (!flow_is_jump(last) && !flow_falls_through(last))
-      open_region(&regions, irep->code.count);
+static void find_rescues(const Irep *irep, Outline *outline) {
+  const Flow *flow = outline->flow;
+  VEC_EACH (handler, irep->handlers) {
+    if (handler->is_ensure || handler->begin == handler->end) continue;
+    uint32_t *until = &outline->rescued_until[flow->block_of[handler->begin]];
+    uint32_t order = flow->blocks.items[flow->block_of[handler->target]].order;
+    if (order != UINT32_MAX && *until < order) *until = order;
   }
 }
 
@@ -76,7 +40,8 @@ Outline *outline_build(Arena *arena, const Irep *irep) {
   outline->flow = flow_build(arena, irep);
   outline->assignments = NEW_ARRAY(arena, Assignments, irep->register_count);
   outline->written_before = NEW_ARRAY(arena, uint32_t, irep->register_count);
-  find_regions(arena, irep, outline);
+  outline->rescued_until = NEW_ARRAY(arena, uint32_t, outline->flow->blocks.count);
+  find_rescues(irep, outline);
   count_assignments(irep, outline);
   find_upvar_assignments(irep, 0, outline);
   return outline;

@@ -14,10 +14,8 @@ typedef enum Assignments {
 
 typedef struct Outline {
   const Flow *flow;
-  /* By block. Blocks of one region run under one condition; region 0 runs whenever the irep does.
-   */
-  uint32_t *regions;
-  uint32_t region_count;
+  /* By block: the order of the outermost rescue handler whose range begins there, or 0. */
+  uint32_t *rescued_until;
   /* By register. */
   Assignments *assignments;
   uint32_t *written_before; /* every write is in a block whose order is below this */

@@ -49,6 +49,7 @@ struct ClassTables {
   bool is_opaque;   /* what it inherits is not known */
   bool has_computed_superclass;
   bool has_origin;      /* something was prepended to it */
+  bool updates_hosts;   /* a later include reaches the classes that have this module */
   Condition made_under; /* a definition under the same condition is as sure as the class is */
   ClassList chain;      /* its part of the ancestry: prepended modules, itself, included ones */
   ClassList hosts;      /* of a module: those that have it in their chain */

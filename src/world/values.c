@@ -46,6 +46,7 @@ static bool have_same_contents(Value first, Value second) {
   case VALUE_MODULE:
   case VALUE_INSTANCE:
     return first.place.reach == second.place.reach && first.place.class == second.place.class;
+  case VALUE_ANSWER: return first.answer == second.answer;
   case VALUE_LIST: return first.list == second.list;
   case VALUE_BLOCK: return first.closure == second.closure;
   case VALUE_METHOD: return first.body == second.body;

@@ -7,6 +7,7 @@
 typedef enum ValueKind {
   VALUE_UNKNOWN,
   VALUE_NIL,
+  VALUE_ANSWER,   /* true or false, from asking whether something is defined */
   VALUE_SYMBOL,   /* `text` */
   VALUE_STRING,   /* `text` */
   VALUE_LIST,     /* an Array */
@@ -19,6 +20,7 @@ typedef enum ValueKind {
 typedef struct Value {
   ValueKind kind;
   union {
+    bool answer;
     Bytes text;
     struct List *list;
     Place place;
