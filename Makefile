@@ -9,10 +9,15 @@ ONLY ?=
 MAKEFLAGS += --no-print-directory
 MRUBY_OPTION = $(if $(MRUBY),--mruby '$(MRUBY)')
 
-# $(call build,PACKAGE_GROUP,TARGETS)
-define build
+# $(call configure,PACKAGE_GROUP)
+define configure
 	@scripts/install-packages $(1)
 	@test -z '$(CMAKE_FLAGS)' -a -e '$(BUILD)/Makefile' || cmake -S . -B '$(BUILD)' $(CMAKE_FLAGS)
+endef
+
+# $(call build,PACKAGE_GROUP,TARGETS)
+define build
+	$(call configure,$(1))
 	@cmake --build '$(BUILD)' --parallel $(JOBS) --target $(2)
 endef
 
@@ -23,7 +28,7 @@ all:
 	$(call build,build,bc2c)
 
 demo: all
-	'$(BUILD)/bc2c' compare $(MRUBY_OPTION) examples/maze.rb
+	'$(BUILD)/bc2c' compare examples/maze.rb $(MRUBY_OPTION)
 
 test:
 	$(call build,test,bc2c unit_tests)
@@ -34,8 +39,8 @@ bench:
 	@bench/run.rb $(MRUBY_OPTION) $(ONLY)
 
 lint:
-	@scripts/install-packages lint
-	@JOBS=$(JOBS) scripts/lint
+	$(call configure,lint)
+	@BUILD='$(BUILD)' JOBS=$(JOBS) scripts/lint
 
 format:
 	@scripts/lint --format

@@ -18,12 +18,13 @@ static const char *obstacle_to_mruby(const Program *program, const char *interpr
   if (!interpreter) return "the target has no mruby program";
   if (program->requires.count) return "mruby has no require_relative";
   if (program->warnings.count) return "mruby would print the parser's warnings";
-  VEC_EACH (file, program->files)
+  VEC_EACH (file, program->files) {
     if (has_byte_order_mark((*file)->contents)) return "mruby does not skip a byte-order mark";
+    if (!file_is_regular((*file)->path)) return "a pipe cannot be read twice";
+  }
   const char *last = program->files.items[program->files.count - 1]->path;
   if (strcmp(last, program->script_name) != 0) return "mruby would take a foreign file for $0";
-  if (last[0] == '-' || !file_is_regular(last)) return "mruby could not open the last file";
-  return NULL;
+  return last[0] == '-' ? "mruby would take the last file for an option" : NULL;
 }
 
 static Process mruby_command(Arena *arena, const Program *program, const char *interpreter) {

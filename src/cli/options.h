@@ -27,7 +27,7 @@ struct Options {
 /* A command is set unless help or the version is wanted. Failure means bad usage. */
 bool options_parse(Arena *arena, int count, char **arguments, Options *options, Diagnostic *error);
 
-/* For one command, or for all of them if `command` is NULL. */
-void options_print_help(CommandFunction *command, FILE *out);
+/* For one command, or for all of them if `function` is NULL. */
+void options_print_help(CommandFunction *function, FILE *out);
 
 #endif
