@@ -29,9 +29,13 @@ RT_INLINE bool is_common_word(mrb_value key) {
 static KeyKind uncommon_kind(mrb_value key) {
   if (rt_is_float(key)) return KEY_FLOAT;
   struct RClass *klass = mrb_class(rt_vm, key);
-  bool is_word = !rt_is_int(key) && rt_has_builtin(klass, RT_OBJECT_EQL) &&
-                 rt_has_builtin(klass, RT_OBJECT_HASH);
+  bool is_word = rt_has_builtin(klass, RT_OBJECT_EQL) && rt_has_builtin(klass, RT_OBJECT_HASH);
   return is_word ? KEY_WORD : KEY_OPAQUE;
+}
+
+RT_INLINE KeyKind kind_of(mrb_value key) {
+  if (is_common_word(key)) return KEY_WORD;
+  return rt_has_type(key, MRB_TT_STRING) ? KEY_STRING : uncommon_kind(key);
 }
 
 static uint32_t float_code(mrb_value key) {
@@ -54,7 +58,8 @@ RT_INLINE bool key_matches(KeyKind kind, mrb_value key, mrb_value stored) {
          rt_bytes_equal(rt_string_bytes(key), rt_string_bytes(stored), length);
 }
 
-/* Runs `operation(kind, key, ...)`, which is inline, with the kind a constant where that pays. */
+/* Defines `name` to run the inline `operation(kind, ...)` for the kind of its parameter `key`.
+ * Separate functions keep the registers that Strings need out of the path for words. */
 #define DEFINE_BY_KIND(Result, name, operation, declined, parameters, ...)                         \
   static __attribute__((noinline)) Result operation##_string parameters {                          \
     return operation(KEY_STRING, __VA_ARGS__);                                                     \
@@ -92,38 +97,45 @@ RT_INLINE HashEntry *search(KeyKind kind, const struct RHash *hash, mrb_value ke
   }
 }
 
-/* libmruby gives all Symbols one of two hash codes, which makes its index useless for them. So we
- * remember the entry where each was last found, in any Hash of that capacity, and look there first.
- * Records with the same keys share these guesses. */
+/* A scan ends at an unpredictable entry, and libmruby gives all Symbols one of two hash codes. So
+ * for those cases we remember where a key was last found, in any Hash of that capacity, and look
+ * there first. Records that have the same keys share these guesses. */
 enum { GUESS_BITS = 12 };
 static uint16_t guesses[1 << GUESS_BITS];
 
-RT_INLINE uint16_t *guess_for(const struct RHash *hash, mrb_value symbol) {
-  return &guesses[(mrb_symbol(symbol) + (hash->ea_capa << 20)) * 0x9e3779b1U >> (32 - GUESS_BITS)];
+/* A flag of our own for a Hash that may hold a key twice, where a guess could pick the wrong one.
+ */
+enum { MAY_REPEAT_KEYS = RT_MRUBY_4 ? 0 : MRB_HASH_HT << 4 };
+
+RT_INLINE bool is_worth_guessing(KeyKind kind, const struct RHash *hash, mrb_value key) {
+  if (hash->flags & MAY_REPEAT_KEYS) return false;
+  return !hash_is_indexed(hash) ||
+         (kind == KEY_WORD && rt_is_symbol(key) && (RT_MRUBY_4 || !hash_has_deleted(hash)));
 }
 
-RT_INLINE HashEntry *find_symbol(const struct RHash *hash, mrb_value symbol) {
-  HashEntry *entries = hash_entries(hash);
-  uint16_t *guess = guess_for(hash, symbol);
-  if (RT_LIKELY(*guess < hash->ea_n_used && rt_same(entries[*guess].key, symbol)))
-    return &entries[*guess];
+RT_INLINE uint64_t fingerprint(KeyKind kind, mrb_value key) {
+  if (kind != KEY_STRING) return key.w;
+  const uint8_t *bytes = (const uint8_t *)rt_string_bytes(key);
+  uint64_t length = (uint64_t)rt_string_bytesize(key);
+  return length ? length << 24 | bytes[0] << 16 | bytes[length / 2] << 8 | bytes[length - 1] : 0;
+}
+
+RT_INLINE HashEntry *find_unaided(KeyKind kind, const struct RHash *hash, mrb_value key) {
   HashProbe probe;
-  HashEntry *entry = hash_is_indexed(hash) ? search(KEY_WORD, hash, symbol, false, &probe)
-                                           : scan(KEY_WORD, hash, symbol);
-  if (entry) *guess = (uint16_t)(entry - entries);
-  return entry;
-}
-
-/* Where a key may be present twice, only the index knows which entry counts. */
-RT_INLINE bool may_guess(KeyKind kind, const struct RHash *hash, mrb_value key) {
-  return kind == KEY_WORD && rt_is_symbol(key) &&
-         (RT_MRUBY_4 || !hash_is_indexed(hash) || !hash_has_deleted(hash));
+  return hash_is_indexed(hash) ? search(kind, hash, key, false, &probe) : scan(kind, hash, key);
 }
 
 RT_INLINE HashEntry *find(KeyKind kind, const struct RHash *hash, mrb_value key) {
-  if (may_guess(kind, hash, key)) return find_symbol(hash, key);
-  HashProbe probe;
-  return hash_is_indexed(hash) ? search(kind, hash, key, false, &probe) : scan(kind, hash, key);
+  if (!is_worth_guessing(kind, hash, key)) return find_unaided(kind, hash, key);
+  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  uint64_t mixed = (fingerprint(kind, key) + ((uint64_t)hash->ea_capa << 48)) * golden_ratio;
+  uint16_t *guess = &guesses[mixed >> (64 - GUESS_BITS)];
+  HashEntry *entries = hash_entries(hash);
+  if (RT_LIKELY(*guess < hash->ea_n_used && key_matches(kind, key, entries[*guess].key)))
+    return &entries[*guess];
+  HashEntry *entry = find_unaided(kind, hash, key);
+  if (entry) *guess = (uint16_t)(entry - entries);
+  return entry;
 }
 
 /* Reading. */
@@ -174,13 +186,15 @@ static void resize_entries(struct RHash *hash, uint32_t capacity) {
                    capacity);
 }
 
+static RT_COLD mrb_value new_indexed(mrb_int capacity) {
+  RtQuiet quiet = rt_quiet_begin();
+  mrb_value hash = mrb_hash_new_capa(rt_vm, capacity);
+  rt_quiet_end(quiet);
+  return hash;
+}
+
 mrb_value rt_hash_new(mrb_int capacity) {
-  if (capacity > HASH_MOST_UNINDEXED) {
-    RtQuiet quiet = rt_quiet_begin();
-    mrb_value indexed = mrb_hash_new_capa(rt_vm, capacity);
-    rt_quiet_end(quiet);
-    return indexed;
-  }
+  if (capacity > HASH_MOST_UNINDEXED) return new_indexed(capacity);
   struct RHash *hash = (struct RHash *)rt_allocate(MRB_TT_HASH, rt_vm->hash_class);
   hash->iv = NULL;
   hash->ea_n_used = 0;
@@ -194,27 +208,89 @@ bool rt_hash_copy(mrb_value hash, mrb_value *result) {
   RtQuiet quiet = rt_quiet_begin();
   *result = mrb_hash_dup(rt_vm, hash);
   rt_quiet_end(quiet);
+  rt_hash(*result)->flags |= rt_hash(hash)->flags & MAY_REPEAT_KEYS;
+  return true;
+}
+
+/* Reorganising. */
+
+static uint32_t at_most(uint32_t count, uint32_t limit) {
+  return count < limit ? count : limit;
+}
+
+static void drop_deleted_entries(struct RHash *hash) {
+  HashEntry *entries = hash_entries(hash);
+  if (!hash_has_deleted(hash)) return;
+  for (uint32_t from = 0, to = 0; to < hash->size; from++)
+    if (!mrb_undef_p(entries[from].key)) entries[to++] = entries[from];
+  hash->ea_n_used = hash->size;
+}
+
+/* Gives the entries the capacity that their number calls for, or `limit` if that is less. */
+static void refit_entries(struct RHash *hash, uint32_t limit) {
+  drop_deleted_entries(hash);
+  resize_entries(hash, at_most(hash_next_capacity(hash->size), limit));
+}
+
+static bool can_index(const struct RHash *hash) {
+  const HashEntry *entries = hash_entries(hash);
+  for (uint32_t i = 0; i < hash->ea_n_used; i++)
+    if (!mrb_undef_p(entries[i].key) && kind_of(entries[i].key) == KEY_OPAQUE) return false;
+  return true;
+}
+
+static void drop_index(struct RHash *hash) {
+  if (!hash_is_indexed(hash)) return;
+  HashIndex *index = hash_index(hash);
+  hash->flags &= ~MRB_HASH_HT;
+  hash_set_entries(hash, index->entries, hash->ea_capa);
+  rt_pool_free(index);
+}
+
+static void build_index(struct RHash *hash, uint32_t bits) {
+  drop_deleted_entries(hash);
+  drop_index(hash);
+  HashEntry *entries = hash_entries(hash);
+  HashIndex *index = rt_pool_alloc(sizeof *index + hash_index_bytes(bits));
+  index->entries = entries;
+  memset(index->words, UINT8_MAX, hash_index_bytes(bits));
+  hash->hsh.ht = (struct hash_table *)index;
+  hash->flags = (hash->flags & ~MRB_HASH_IB_BIT_MASK) | MRB_HASH_HT | bits;
+  for (uint32_t i = 0; i < hash->size; i++) {
+    HashProbe probe = probe_start(hash, key_code(kind_of(entries[i].key), entries[i].key));
+    while (probe_read(&probe) != probe_empty_mark(&probe))
+      probe_advance(&probe);
+    probe_write(&probe, i);
+  }
+}
+
+/* Makes room in a Hash that is full and has no index. */
+static __attribute__((noinline)) bool outgrow(struct RHash *hash) {
+  if (hash->size < HASH_MOST_UNINDEXED) {
+    refit_entries(hash, hash_has_deleted(hash) ? hash->ea_capa : HASH_MOST_UNINDEXED);
+    return true;
+  }
+  if (!can_index(hash)) return false;
+  build_index(hash, HASH_LEAST_BUCKET_BITS);
+  return true;
+}
+
+static __attribute__((noinline)) bool renew_index(struct RHash *hash) {
+  uint32_t bits = hash_bucket_bits(hash);
+  if (bits == HASH_MOST_BUCKET_BITS || !can_index(hash)) return false;
+  if (hash_is_crowded(hash)) {
+    build_index(hash, bits + 1);
+  } else if (hash->size <= HASH_MOST_UNINDEXED && !hash_is_out_of_numbers(hash)) {
+    drop_index(hash);
+    refit_entries(hash, HASH_MOST_UNINDEXED);
+  } else {
+    refit_entries(hash, hash->ea_capa);
+    build_index(hash, bits);
+  }
   return true;
 }
 
 /* Changing. */
-
-/* Whether libmruby hashes and compares the key without calling a method. */
-static bool needs_no_method(mrb_value key) {
-  return rt_is_int(key) || rt_is_symbol(key) || rt_is_float(key) || rt_has_type(key, MRB_TT_STRING);
-}
-
-/* A store that reorganises the table, which is rare enough to leave to libmruby. */
-static RT_COLD bool reorganise_and_set(mrb_value hash, mrb_value key, mrb_value value) {
-  const HashEntry *entries = hash_entries(rt_hash(hash));
-  if (!needs_no_method(key)) return false;
-  for (uint32_t i = 0; i < rt_hash(hash)->ea_n_used; i++)
-    if (!mrb_immediate_p(entries[i].key) && !needs_no_method(entries[i].key)) return false;
-  RtQuiet quiet = rt_quiet_begin();
-  mrb_hash_set(rt_vm, hash, key, value);
-  rt_quiet_end(quiet);
-  return true;
-}
 
 static mrb_value frozen_copy(mrb_value string) {
   mrb_value copy = rt_string_copy(string);
@@ -238,25 +314,9 @@ RT_INLINE bool append(KeyKind kind, struct RHash *hash, mrb_value key, mrb_value
   return overwrite(hash, entry, value);
 }
 
-RT_INLINE bool set_unindexed(KeyKind kind, struct RHash *hash, mrb_value key, mrb_value value) {
-  HashEntry *entry = scan(kind, hash, key);
-  if (entry) return overwrite(hash, entry, value);
-  if (hash->ea_n_used == hash->ea_capa) {
-    if (hash_has_deleted(hash) || hash->size == HASH_MOST_UNINDEXED)
-      return reorganise_and_set(rt_box_object(hash), key, value);
-    uint32_t capacity = hash_next_capacity(hash->size);
-    resize_entries(hash, capacity < HASH_MOST_UNINDEXED ? capacity : HASH_MOST_UNINDEXED);
-  }
-  return append(kind, hash, key, value);
-}
-
 RT_INLINE bool set_indexed(KeyKind kind, struct RHash *hash, mrb_value key, mrb_value value) {
-  if (RT_UNLIKELY(hash_index_is_due(hash)))
-    return reorganise_and_set(rt_box_object(hash), key, value);
-  HashEntry *entry = may_guess(kind, hash, key) ? find_symbol(hash, key) : NULL;
-  if (entry) return overwrite(hash, entry, value);
   HashProbe probe;
-  entry = search(kind, hash, key, !RT_MRUBY_4, &probe);
+  HashEntry *entry = search(kind, hash, key, !RT_MRUBY_4, &probe);
   if (entry) return overwrite(hash, entry, value);
   probe_write(&probe, hash->ea_n_used);
   if (hash->ea_n_used == hash->ea_capa) resize_entries(hash, hash_next_capacity(hash->ea_capa));
@@ -264,9 +324,18 @@ RT_INLINE bool set_indexed(KeyKind kind, struct RHash *hash, mrb_value key, mrb_
 }
 
 RT_INLINE bool set(KeyKind kind, mrb_value hash, mrb_value key, mrb_value value) {
+  struct RHash *object = rt_hash(hash);
   if (RT_UNLIKELY(rt_frozen(rt_object(hash)))) return false;
-  return hash_is_indexed(rt_hash(hash)) ? set_indexed(kind, rt_hash(hash), key, value)
-                                        : set_unindexed(kind, rt_hash(hash), key, value);
+  if (RT_UNLIKELY(hash_is_indexed(object) && hash_index_is_due(object)) && !renew_index(object))
+    return false;
+  if (!hash_is_indexed(object) || is_worth_guessing(kind, object, key)) {
+    HashEntry *entry = find(kind, object, key);
+    if (entry) return overwrite(object, entry, value);
+  }
+  if (!hash_is_indexed(object) && object->ea_n_used == object->ea_capa && !outgrow(object))
+    return false;
+  return hash_is_indexed(object) ? set_indexed(kind, object, key, value)
+                                 : append(kind, object, key, value);
 }
 
 DEFINE_BY_KIND(bool, rt_hash_set, set, false, (mrb_value hash, mrb_value key, mrb_value value),
@@ -280,6 +349,7 @@ RT_INLINE bool delete_key(KeyKind kind, mrb_value hash, mrb_value key, mrb_value
     HashProbe probe;
     entry = search(kind, object, key, false, &probe);
     if (entry) probe_write(&probe, probe_deleted_mark(&probe));
+    object->flags |= MAY_REPEAT_KEYS;
   } else {
     entry = scan(kind, object, key);
   }

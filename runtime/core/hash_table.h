@@ -9,7 +9,13 @@
 
 #include "vm.h"
 
-enum { HASH_MOST_UNINDEXED = 16, HASH_LEAST_CAPACITY = 4, HASH_MOST_GROWTH = UINT16_MAX };
+enum {
+  HASH_MOST_UNINDEXED = 16,
+  HASH_LEAST_CAPACITY = 4,
+  HASH_MOST_GROWTH = UINT16_MAX,
+  HASH_LEAST_BUCKET_BITS = 5,
+  HASH_MOST_BUCKET_BITS = 31
+};
 
 typedef struct HashEntry {
   mrb_value key, value;
@@ -55,12 +61,24 @@ RT_INLINE uint32_t hash_next_capacity(uint32_t count) {
   return count + (growth < HASH_MOST_GROWTH ? growth : HASH_MOST_GROWTH);
 }
 
+RT_INLINE size_t hash_index_bytes(uint32_t bits) {
+  return ((size_t)bits << bits) / 8;
+}
+
+RT_INLINE bool hash_is_crowded(const struct RHash *hash) {
+  return hash->size >= (1U << hash_bucket_bits(hash)) / 4 * 3;
+}
+
+/* Whether the next entry's number would not fit in a bucket. */
+RT_INLINE bool hash_is_out_of_numbers(const struct RHash *hash) {
+  return hash->ea_n_used >= (1U << hash_bucket_bits(hash)) - 2;
+}
+
 /* Whether libmruby's next store, of any key, begins by rebuilding the index or dropping it. */
 RT_INLINE bool hash_index_is_due(const struct RHash *hash) {
-  uint32_t buckets = 1U << hash_bucket_bits(hash);
-  if (hash->size >= buckets / 4 * 3) return true;
+  if (hash_is_crowded(hash)) return true;
   if (!hash_has_deleted(hash)) return false;
-  if (hash->ea_n_used >= buckets - 2) return true;
+  if (hash_is_out_of_numbers(hash)) return true;
   return hash->ea_n_used == hash->ea_capa &&
          (hash->size <= HASH_MOST_UNINDEXED || hash_next_capacity(hash->size) <= hash->ea_capa);
 }

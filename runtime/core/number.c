@@ -4,6 +4,10 @@
 
 #include <float.h>
 #include <math.h>
+#include <mruby/numeric.h>
+#if MRUBY_RELEASE_NO >= 30200
+#include <mruby/internal.h>
+#endif
 
 bool rt_int_divmod(mrb_int x, mrb_int y, mrb_value *result) {
   mrb_int quotient;
@@ -16,6 +20,10 @@ bool rt_int_pow(mrb_int base, mrb_int exponent, mrb_value *result) {
   if (exponent < 0) return rt_answer(rt_box_float(pow((double)base, (double)exponent)), result);
   mrb_int power;
   return rt_int_pow_natural(base, exponent, &power) && rt_answer(rt_box_int(power), result);
+}
+
+double rt_float_div_by_zero(double x, double zero) {
+  return rt_round(mrb_div_float(x, zero));
 }
 
 double rt_float_floored_remainder(double x, double y) {

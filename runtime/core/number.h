@@ -134,9 +134,11 @@ RT_INLINE double rt_float_mul(double x, double y) {
   return rt_round(x * y);
 }
 
-/* mruby's 0.0 / 0.0 has no sign, where the processor's has one. 4.0 boxes every NaN alike. */
+RT_COLD RT_CONST double rt_float_div_by_zero(double x, double zero);
+
+/* mruby's NaN from a zero divisor has another sign than the processor's. 4.0 boxes all alike. */
 RT_INLINE double rt_float_div(double x, double y) {
-  if (!RT_MRUBY_4 && RT_UNLIKELY(y == 0) && x == 0) return __builtin_nan("");
+  if (!RT_MRUBY_4 && RT_UNLIKELY(y == 0)) return rt_float_div_by_zero(x, y);
   return rt_round(x / y);
 }
 

@@ -6,7 +6,7 @@
 #include "core/range.h"
 #include "heap.h"
 
-#if __has_include(<mruby/internal.h>)
+#if MRUBY_RELEASE_NO >= 30200
 #include <mruby/internal.h>
 #endif
 
@@ -355,15 +355,28 @@ static RT_COLD bool append_itself(mrb_value string) {
   return make_writable(string) && rt_string_append(string, rt_string_copy(string));
 }
 
+static bool append_symbol(mrb_value string, mrb_value symbol) {
+  mrb_int length;
+  const char *name = mrb_sym_name_len(rt_vm, mrb_symbol(symbol), &length);
+  return rt_string_append_literal(string, name, length);
+}
+
+static RT_COLD bool append_module_name(mrb_value string, mrb_value module) {
+  RtQuiet quiet = rt_quiet_begin();
+  mrb_value name = mrb_obj_as_string(rt_vm, module);
+  rt_quiet_end(quiet);
+  return rt_string_append(string, name);
+}
+
 bool rt_string_append(mrb_value string, mrb_value value) {
   if (rt_has_type(value, MRB_TT_STRING)) {
     if (rt_same(string, value)) return append_itself(string);
     return rt_string_append_literal(string, rt_string_bytes(value), rt_string_bytesize(value));
   }
-  if (!rt_is_symbol(value)) return rt_is_int(value) && rt_string_append_int(string, rt_int(value));
-  mrb_int length;
-  const char *name = mrb_sym_name_len(rt_vm, mrb_symbol(value), &length);
-  return rt_string_append_literal(string, name, length);
+  if (rt_is_int(value)) return rt_string_append_int(string, rt_int(value));
+  if (rt_is_symbol(value)) return append_symbol(string, value);
+  return (rt_has_type(value, MRB_TT_CLASS) || rt_has_type(value, MRB_TT_MODULE)) &&
+         append_module_name(string, value);
 }
 
 bool rt_string_append_code(mrb_value string, mrb_int code, mrb_value *result) {

@@ -88,7 +88,7 @@ RT_INLINE bool rt_string_ord(mrb_value string, mrb_value *result) {
 /* `bytes` must not be part of the String. */
 bool rt_string_append_literal(mrb_value string, const char *bytes, mrb_int length);
 bool rt_string_append_int(mrb_value string, mrb_int number);
-/* OP_STRCAT, for a String, a Symbol or an Integer. */
+/* OP_STRCAT, for a String, a Symbol, an Integer, a class or a module. */
 bool rt_string_append(mrb_value string, mrb_value value);
 bool rt_string_append_code(mrb_value string, mrb_int code, mrb_value *result);
 bool rt_string_setbyte(mrb_value string, mrb_int index, mrb_int byte, mrb_int *result);

@@ -8,6 +8,9 @@
 #include <mruby/compile.h>
 #include <stdio.h>
 
+/* Its home is in a part of the runtime that this program does without. */
+__attribute__((weak)) mrb_state *rt_vm;
+
 typedef struct Row {
   CoreMethod facts;
   const Signature *signature;
@@ -138,7 +141,7 @@ static mrb_value core_layout(mrb_state *mrb, mrb_value self) {
   uint32_t bits = hash_is_indexed(hash) ? hash_bucket_bits(hash) : 0;
   uint32_t counts[] = {hash->size, hash->ea_n_used, hash->ea_capa, bits};
   mrb_value layout = mrb_str_new(mrb, (const char *)counts, sizeof counts);
-  if (bits) mrb_str_cat(mrb, layout, (const char *)hash_index(hash)->words, (bits << bits) / 8);
+  if (bits) mrb_str_cat(mrb, layout, (const char *)hash_index(hash)->words, hash_index_bytes(bits));
   return layout;
 }
 

@@ -11,7 +11,7 @@ end
 ROWS_BY_TEXT = {}
 
 def hash_keys(samples, kind)
-  Array.new(samples.pick([12, 30, 200])) do |i|
+  Array.new(samples.pick([12, 20, 30, 60, 200])) do |i|
     case kind == :mixed ? samples.pick(%i[integer string symbol float object plain]) : kind
     when :integer then i * samples.pick([1, -1, 4096])
     when :string then "key#{'-' * (i % 30)}#{i}"
@@ -43,9 +43,11 @@ def run_slices(samples, first, operations)
   1500.times do |step|
     real, twin = samples.pick(pairs)
     operation = samples.pick(operations)
-    arguments = operation.split('(').last.chop.chars.map { |letter| letter == 'i' ? samples.below(45) : samples.of(letter) }
+    letters = operation[operation.index('(') + 1..-2]
+    limit = letters == 'ii' && first.is_a?(String) ? 200 : 45
+    arguments = letters.chars.map { |letter| letter == 'i' ? samples.below(limit) : samples.of(letter) }
     results = apply(operation, real, twin, *arguments)
-    pairs[samples.below(4) % (pairs.size + 1)] = results if results[0].instance_of?(first.class) && operation[-4..] == '(ii)' && !results[0].empty?
+    pairs[samples.below(4) % (pairs.size + 1)] = results if letters == 'ii' && results[0]
     next unless step % 100 == 0
 
     GC.start
@@ -54,7 +56,7 @@ def run_slices(samples, first, operations)
 end
 
 %i[integer string symbol float object mixed].each_with_index do |kind, number|
-  4.times do |seed|
+  8.times do |seed|
     samples = Samples.new(number * 10 + seed)
     run_hash(samples, hash_keys(samples, kind))
   end
@@ -64,7 +66,8 @@ end
   run_slices(Samples.new(seed), Array.new(60) { |i| "item #{i}" },
              ['push(v)', 'push(v)', 'shift()', 'shift()', 'pop()', 'unshift(v)', '[]=(iv)', '[](ii)', 'concat(a)',
               'delete_at(i)'].map { |operation| "Array #{operation}" })
-  run_slices(Samples.new(seed), 'text ' * 60, ['<<(s)', '<<(i)', 'byteslice(ii)'].map { |operation| "String #{operation}" })
+  run_slices(Samples.new(seed), 'text ' * 60,
+             ['<<(s)', '<<(i)', 'byteslice(ii)'].map { |operation| "String #{operation}" })
 end
 
 # A redefined method that libmruby calls back must stop the forms that would skip it.

@@ -19,7 +19,7 @@ class Samples
   PIECES = ['', 'a', 'b', 'ab', ' ', ',', 'Z{@', '-', '12', '007', "\0", 'é', "\xff", 'word ' * 5,
             'x' * 27, 'long,' * 30].freeze
   SYMBOLS = [:a, :b, :ab, :size, :'', :a_name_too_long_to_pack_or_to_embed].freeze
-  OBJECTS = [nil, true, false, Object.new, Object.new, Agreeable.new].freeze
+  OBJECTS = [nil, true, false, Object.new, Object.new, Agreeable.new, Agreeable].freeze
 
   def initialize(seed)
     @state = seed * 7919 + 1

@@ -189,9 +189,8 @@ class RowTest
   def check_identity(expected, real_operands, result, operands)
     return if expected.is_a?(Numeric)
 
-    check_same(real_operands.map { |operand| operand.equal?(expected) }, operands.map { |operand| operand.equal?(result) }) do
-      "#{@row}: identity of the result"
-    end
+    check_same(real_operands.map { |operand| operand.equal?(expected) },
+               operands.map { |operand| operand.equal?(result) }) { "#{@row}: identity of the result" }
   end
 
   def try_declined(real_operands, operands)
@@ -204,10 +203,13 @@ class RowTest
 
   # 3.1 turns such Floats into meaningless Integers.
   def too_large?(operand)
-    operand.is_a?(Float) ? operand.abs >= 2.0**63 : GROWING.include?(@row.name) && operand.is_a?(Integer) && operand.to_f.abs > 1000
+    return operand.abs >= 2.0**63 if operand.is_a?(Float)
+
+    GROWING.include?(@row.name) && operand.is_a?(Integer) && operand.to_f.abs > 1000
   end
 end
 
+# A file loaded earlier may ask for a longer run.
 TRIALS = 120 unless Object.const_defined?(:TRIALS)
 
 failures = ROWS.map { |row| RowTest.new(row) }.select(&:applies?).filter_map do |test|
