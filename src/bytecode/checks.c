@@ -42,7 +42,8 @@ static void replace(Instruction *instruction, Instruction outcome) {
   *instruction = outcome;
 }
 
-/* `super` and `yield` outside a method look for its locals all the same. */
+/* `super` and `yield` in a class body look for a method's locals all the same, and `super` in a
+ * block looks one level too far out for the method's block. */
 static void check_outer_access(Reading *reading, const Irep *irep, Instruction *access) {
   static const char NO_BLOCK[] = "unexpected yield";
   switch (access->op) {
@@ -57,9 +58,9 @@ static void check_outer_access(Reading *reading, const Irep *irep, Instruction *
     if (!reaches_frame(irep, access->frame))
       replace(access, (Instruction){BC_JUMP_ERROR, .text = {NO_BLOCK, sizeof NO_BLOCK - 1}});
     break;
-  case BC_SUPER_ARGS:
+  case BC_SUPER_ARGS: /* the SUPER that follows raises the same error */
     if (!reaches_frame(irep, access->frame))
-      reading_fail(reading, address_of(irep, access), "the arguments of super do not exist");
+      replace(access, (Instruction){BC_ARRAY, .a = access->a, .b = access->a});
     break;
   case BC_CALL_SELF:
     if (!irep->is_core) reading_fail(reading, address_of(irep, access), "CALL is not in Proc#call");

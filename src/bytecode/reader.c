@@ -2,6 +2,7 @@
 #include "bytecode/reading.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { POOL_STRING = 0, POOL_INT32 = 1, POOL_INT64 = 3, POOL_FLOAT = 5, POOL_BIGINT = 7 };
@@ -45,6 +46,22 @@ static double read_double(Cursor *cursor) {
   return real;
 }
 
+/* mruby 4 writes every literal beyond 32 bits as digits, and its VM makes a plain Integer of one
+ * that fits. A negative base gives the sign. */
+static Literal read_digits(Cursor *body, bool is_padded) {
+  char digits[UINT8_MAX + 1] = "";
+  size_t count = cursor_number(body, 1);
+  int base = (int)cursor_number(body, 1);
+  bool is_negative = base > INT8_MAX;
+  memcpy(digits, cursor_take(body, count + is_padded), count);
+
+  char *end = digits;
+  uint64_t magnitude = strtoull(digits, &end, is_negative ? UINT8_MAX + 1 - base : base);
+  if (body->reading->image->version == RITE_0300 || *end || magnitude > INT64_MAX)
+    return (Literal){LITERAL_BIGINT};
+  return (Literal){LITERAL_INT, .integer = is_negative ? -(int64_t)magnitude : (int64_t)magnitude};
+}
+
 static Literal read_literal(Cursor *body, bool pads_bigints) {
   uint32_t type = cursor_number(body, 1);
   switch (type) {
@@ -53,9 +70,7 @@ static Literal read_literal(Cursor *body, bool pads_bigints) {
   case POOL_INT32: return (Literal){LITERAL_INT, .integer = (int32_t)cursor_number(body, 4)};
   case POOL_INT64: return (Literal){LITERAL_INT, .integer = read_int64(body)};
   case POOL_FLOAT: return (Literal){LITERAL_FLOAT, .real = read_double(body)};
-  case POOL_BIGINT: /* the number of digits, the base, the digits */
-    cursor_take(body, (size_t)cursor_number(body, 1) + 1 + pads_bigints);
-    return (Literal){LITERAL_BIGINT};
+  case POOL_BIGINT: return read_digits(body, pads_bigints);
   default: reading_fail(body->reading, body->at - 1, "unknown literal type %u", type);
   }
 }

@@ -90,16 +90,25 @@ static void put_symbols_from(FILE *out, mrb_state *mrb, mrb_sym first) {
   probe_put_end(out);
 }
 
-/* mruby 3.1 crashes when it dumps a literal of 128 digits. Without big integers the VM only raises
+/* mruby 3.1 crashes when it dumps a literal of 128 digits. Its VM only raises
  * on such a literal, so all but one digit can go. */
 static void shorten_big_integers(const mrb_irep *irep) {
-#ifndef MRB_USE_BIGINT
+#if MRUBY_RELEASE_NO < 30200
   for (int i = 0; i < irep->plen; i++)
     if (irep->pool[i].tt == IREP_TT_BIGINT) *(char *)irep->pool[i].u.str = 1;
   for (int i = 0; i < irep->rlen; i++)
     shorten_big_integers(irep->reps[i]);
 #endif
   (void)irep;
+}
+
+/* mruby 3 joins adjacent literals into strings that it can run, but that RITE cannot hold. */
+static bool has_overlong_string(const mrb_irep *irep) {
+  for (int i = 0; i < irep->plen; i++)
+    if (!(irep->pool[i].tt & IREP_TT_NFLAG) && irep->pool[i].tt >> 2 > UINT16_MAX) return true;
+  for (int i = 0; i < irep->rlen; i++)
+    if (has_overlong_string(irep->reps[i])) return true;
+  return false;
 }
 
 /* The collector does not weigh an irep, and would let many of them pile up. */
@@ -117,11 +126,16 @@ static void put_compiled(FILE *out, struct mrb_parser_state *parser, const char 
     put_generator_error(out, mrb, path, complaint);
     return;
   }
-  probe_put_number(out, PROBE_DONE);
-  put_warnings(out, parser);
-  put_symbols_from(out, mrb, first_symbol);
-  shorten_big_integers(proc->body.irep);
-  probe_put_image(out, mrb, proc->body.irep);
+  if (has_overlong_string(proc->body.irep)) {
+    probe_put_number(out, PROBE_REFUSED);
+    put_message(out, 0, 0, "adjacent string literals exceed 65535 bytes; join them with +");
+  } else {
+    probe_put_number(out, PROBE_DONE);
+    put_warnings(out, parser);
+    put_symbols_from(out, mrb, first_symbol);
+    shorten_big_integers(proc->body.irep);
+    probe_put_image(out, mrb, proc->body.irep);
+  }
   discard(mrb, proc);
 }
 
