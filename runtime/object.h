@@ -36,6 +36,9 @@ bool rt_layout_attach(struct RClass *klass, RtLayout *layout);
 /* The shape of an object whose fields were assigned in this order. Repeats are ignored. */
 uint32_t rt_shape_of(RtLayout *layout, const uint8_t *assigned_fields, uint32_t count);
 
+/* Called when a class without a layout gets its first plain instance. */
+void rt_class_instantiated(struct RClass *klass);
+
 /* Records an assignment that may be the field's first. False, with no effect, if frozen. */
 bool rt_field_prepare(RtSlot *object, uint32_t index);
 

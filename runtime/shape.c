@@ -155,7 +155,10 @@ uint32_t rt_shape_of(RtLayout *layout, const uint8_t *assigned_fields, uint32_t 
 
 RtSlot *rt_instantiate(struct RClass *klass) {
   uint32_t id = rt_slot_shape((RtSlot *)klass);
-  if (id == 0) store_shape_id((RtSlot *)klass, PLAIN_INSTANCES);
+  if (id == 0) {
+    store_shape_id((RtSlot *)klass, PLAIN_INSTANCES);
+    rt_class_instantiated(klass);
+  }
   if (id <= PLAIN_INSTANCES) return NULL;
   uint32_t count = shape_by_id(id)->layout->field_count;
   mrb_value object = rt_object_new(klass, id, count);

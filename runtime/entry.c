@@ -1,0 +1,89 @@
+/* From the interpreter into compiled code, through the hooks in the program's bytecode.
+ *
+ * A hook reads a special variable, which gives it the object below, and sends that a message. */
+#include "internal.h"
+
+/* After the send come a jump, for when the runtime declines, and then a return. */
+enum { TO_RETURN = 3, TO_END_OF_HOOK = 5 };
+/* Each crossing costs callinfos. Past this many, code stays interpreted. */
+enum { MOST_CROSSINGS = 24 };
+
+static struct RClass door_class;
+static struct RObject door;
+static mrb_sym door_name;
+static bool entries_are_enabled;
+
+RT_WRAP(mrb_value, mrb_vm_special_get, (mrb_state * mrb, mrb_sym name)) {
+  return name == door_name ? rt_box_object(&door) : RT_REAL(mrb_vm_special_get)(mrb, name);
+}
+
+/* instance_eval and its kin run a block for another class than its own. */
+static void notice_scope(const RtIrepInfo *info, const RtMethod *method) {
+  if (RT_UNLIKELY(info->is_block && method->owner != MRB_PROC_TARGET_CLASS(method->proc)) &&
+      method->proc->body.irep->rlen)
+    rt_scope_replaced(rt_irep_number(info), method->owner);
+}
+
+mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers) {
+  notice_scope(info, &origin->method);
+  if (!info->entry || !rt_stack_has_room(origin) || rt_definers_running || !entries_are_enabled)
+    return RT_DECLINED;
+  origin->frame = (RtFrame){.caller = rt_stack.top, .site = RT_SITE_ORIGIN};
+  mrb_value result = info->entry(origin, registers);
+  rt_stack.top = origin->frame.caller;
+  return result;
+}
+
+/* Whatever is thrown, the frames that it passes must not stay on record. */
+static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers) {
+  mrb_state *mrb = rt_vm;
+  RtFrame *top = rt_stack.top;
+  RtCatcher catcher;
+  rt_catcher_push(&catcher);
+  if (MRB_SETJMP(catcher.jump.impl)) {
+    mrb->jmp = catcher.outer;
+    mrb->c->ci = mrb->c->cibase + catcher.callinfo;
+    rt_stack.top = top;
+    rt_throw(mrb->exc);
+  }
+  mrb_value result = rt_enter(info, origin, registers);
+  mrb->jmp = catcher.outer;
+  return result;
+}
+
+static mrb_value open_door(mrb_state *mrb, mrb_value self) {
+  const mrb_callinfo *ci = mrb->c->ci - 1;
+  const mrb_irep *irep = ci->proc->body.irep;
+  const RtIrepInfo *info = rt_irep_info(irep);
+  if (!info->is_block && !info->is_method) rt_note_scope(ci->proc);
+  RtOrigin origin = {.method = {ci->proc, mrb_vm_ci_target_class(ci), ci->mid},
+                     .callinfo = (int32_t)(ci - mrb->c->cibase),
+                     .pc = (uint32_t)(ci->pc - irep->iseq) + TO_END_OF_HOOK};
+  /* How a block that C has called breaks or returns depends on its own callinfo. */
+  bool must_stay = (info->exits && ci->cci) || rt_stack.crossings >= MOST_CROSSINGS;
+  if (must_stay || !info->entry) {
+    notice_scope(info, &origin.method);
+    return self;
+  }
+  mrb_value result = enter_guarded(info, &origin, ci->stack);
+  if (mrb_undef_p(result)) return self;
+  rt_statistics.entries++;
+  if (!origin.has_resumed) mrb->c->cibase[origin.callinfo].pc += TO_RETURN;
+  return result;
+}
+
+void rt_entries_start(bool is_enabled) {
+  mrb_state *mrb = rt_vm;
+  entries_are_enabled = is_enabled;
+  door_name = mrb_intern_lit(mrb, "call");
+  door_class.tt = MRB_TT_CLASS;
+  rt_make_permanent(&door_class);
+  mrb_define_method_id(mrb, &door_class, door_name, open_door, MRB_ARGS_NONE());
+  door.tt = MRB_TT_ISTRUCT;
+  door.c = &door_class;
+  rt_make_permanent(&door);
+}
+
+bool rt_is_door(const mrb_callinfo *ci) {
+  return ci->u.target_class == &door_class;
+}
