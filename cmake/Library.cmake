@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 set(library_object "${PROJECT_BINARY_DIR}/libbc2c.o")
 add_custom_command(
   OUTPUT "${library_object}"
-  COMMAND "${CMAKE_LINKER}" -r -u bc2c_closed_world_new -o "${library_object}"
+  COMMAND "${CMAKE_LINKER}" -r ${MRUBY_WRAPS} -u bc2c_closed_world_new -o "${library_object}"
           $<TARGET_FILE:bc2c_core> "${MRUBY_LIBRARY}" "${XXHASH_LIBRARY}"
   COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=bc2c_* "${library_object}"
   DEPENDS bc2c_core

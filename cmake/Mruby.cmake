@@ -1,3 +1,6 @@
+# For src/target/probe/symbol_index.c.
+set(MRUBY_WRAPS --wrap=mrb_intern --wrap=mrb_intern_cstr)
+
 # bc2c_link_mruby(TARGET)
 #
 # Links the system's mruby into TARGET, with the probe that talks to it, and tells
@@ -21,11 +24,14 @@ function(bc2c_link_mruby target)
   endif()
 
   set(folder "${PROJECT_SOURCE_DIR}/src/target")
-  set(probe "${folder}/probe/answers.c" "${folder}/probe/compile.c" "${folder}/probe/describe.c")
+  set(probe "${folder}/probe/answers.c" "${folder}/probe/compile.c" "${folder}/probe/describe.c"
+            "${folder}/probe/symbol_index.c")
   set_source_files_properties(${probe} PROPERTIES
-                              COMPILE_OPTIONS "${defines};-idirafter;${MRUBY_INCLUDE_DIR}")
+                              COMPILE_OPTIONS "${defines};-DPROBE_WRAPS_INTERN;-idirafter;${MRUBY_INCLUDE_DIR}")
   target_sources(${target} PRIVATE ${probe})
   target_link_libraries(${target} PUBLIC "${MRUBY_LIBRARY}" ${libraries})
+  list(JOIN MRUBY_WRAPS "," wraps)
+  target_link_options(${target} INTERFACE "LINKER:${wraps}")
 
   list(JOIN defines " " defines)
   list(JOIN libraries " " libraries)
