@@ -21,7 +21,7 @@ define build
 	@cmake --build '$(BUILD)' --parallel $(JOBS) --target $(2)
 endef
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test bench bench-scan lint format clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +37,10 @@ test:
 bench:
 	$(call build,bench,bc2c)
 	@bench/run.rb $(MRUBY_OPTION) $(ONLY)
+
+bench-scan:
+	$(call build,bench,bc2c scan_bench)
+	@bench/scan/run.rb --build '$(BUILD)'
 
 lint:
 	$(call configure,lint)

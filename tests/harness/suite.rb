@@ -13,12 +13,12 @@ class Suite
 
   Test = Struct.new(:name, :suite, :body)
   ALL = [] # rubocop:disable Style/MutableConstant
+  FETCH = Mutex.new
   WARM_UP = Mutex.new
   WARMED = {} # rubocop:disable Style/MutableConstant
 
   # The name of a test begins with that of its file: `cli/cache/` for cli/cache_test.rb.
-  def self.test(name, &body)
-    file = caller_locations(1, 1).first.path
+  def self.test(name, file: caller_locations(1, 1).first.path, &body)
     prefix = file.delete_prefix("#{Setting::ROOT}/tests/").delete_prefix('suites/').delete_suffix('_test.rb')
     ALL << Test.new("#{prefix}/#{name.tr(' ', '_')}", self, body)
   end
@@ -68,6 +68,16 @@ class Suite
       WARMED[environment.slice('CC', 'CFLAGS')] ||=
         execute(SETTING.bc2c, 'build', *SETTING.target_options, File::NULL, '-o', SETTING.kept('empty'))
     end
+  end
+
+  # The folder of the distribution's mruby source. CI must have it. Elsewhere there may be no apt,
+  # or no network.
+  def mruby_source
+    folder = SETTING.kept('mruby-source')
+    result = FETCH.synchronize { execute(File.join(Setting::ROOT, 'scripts/fetch-mruby-source'), folder) }
+    skip "cannot fetch mruby's source package: #{result}" unless result.status.eql?(0) || ENV.key?('CI')
+    assert_success result
+    folder
   end
 
   def assert_success(result)

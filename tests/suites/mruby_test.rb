@@ -19,12 +19,8 @@ class MrubyTest < Suite
     'string_gems' => gems(*%w[pack sprintf string-ext symbol-ext])
   }.freeze
 
-  SOURCE = SETTING.kept('mruby-source')
-  FETCH = Mutex.new
-
   GROUPS.each do |name, patterns|
     test name do
-      fetch_source
       expected = interpret(*files(patterns))
       assert_match(/^passed: [1-9]/, expected.stdout)
       run_compiled(*files(patterns)) { |actual| assert_same_behaviour expected, actual, %i[status stdout] }
@@ -37,7 +33,8 @@ class MrubyTest < Suite
   def environment = { 'CFLAGS' => "-O0 #{ENV.fetch('CFLAGS', '')}" }
 
   def files(patterns)
-    tests = Dir.glob(['test/assert.rb', *patterns], base: SOURCE).map { |file| File.join(SOURCE, file) }
+    source = mruby_source
+    tests = Dir.glob(['test/assert.rb', *patterns], base: source).map { |file| File.join(source, file) }
     ['tests/mruby/prelude.rb', *tests, 'tests/mruby/summary.rb']
   end
 
@@ -45,13 +42,6 @@ class MrubyTest < Suite
   def interpret(*libraries, last)
     result = mruby(*libraries.flat_map { |file| ['-r', file] }, last, time_limit: 20)
     skip "the interpreter fails: status #{result.status}" unless result.status.eql?(0) || SETTING.target_options.empty?
-    assert_success result
-  end
-
-  # CI must have the source. Elsewhere there may be no apt, or no network.
-  def fetch_source
-    result = FETCH.synchronize { execute(File.join(Setting::ROOT, 'scripts/fetch-mruby-source'), SOURCE) }
-    skip "cannot fetch mruby's source package: #{result}" unless result.status.eql?(0) || ENV.key?('CI')
     assert_success result
   end
 end
