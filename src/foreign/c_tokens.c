@@ -31,8 +31,7 @@ static void advance_past(Lexer *lexer, const char *from, Bytes closer) {
 
 /* Steps over a character, or a backslash and what it escapes. */
 static void advance_character(Lexer *lexer) {
-  size_t length = is_at(lexer, "\\\r\n") ? 3 : 1 + (*lexer->next == '\\');
-  advance_to(lexer, lexer->next + length);
+  advance_to(lexer, lexer->next + 1 + (*lexer->next == '\\'));
 }
 
 /* Stops at `stop`, or at the end of the line: an apostrophe in an #error closes nowhere. */
@@ -121,7 +120,19 @@ static void match_brackets(Arena *arena, TokenList tokens, const char *opener, c
   }
 }
 
+/* A C compiler also ends a line at CR LF, and at CR. */
+static Bytes with_plain_newlines(Arena *arena, Bytes source) {
+  char *text = arena_alloc(arena, source.length);
+  size_t length = 0;
+  for (size_t i = 0; i < source.length; i++) {
+    if (source.data[i] == '\n' && i && source.data[i - 1] == '\r') continue;
+    text[length++] = source.data[i] == '\r' ? '\n' : source.data[i];
+  }
+  return (Bytes){text, length};
+}
+
 const Token *c_tokenize(Arena *arena, Bytes source) {
+  source = with_plain_newlines(arena, source);
   Lexer lexer = {arena, source.data, source.data + source.length, 1};
   TokenList tokens = {0};
   VEC_PUSH(arena, tokens, (Token){TOKEN_END});

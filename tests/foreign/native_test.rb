@@ -63,6 +63,8 @@ class NativeTest < ScanSuite
   native 'C++', "int n = 1'000; char q = '\"'; #{CLASS} mrb_define_method(mrb, c, \"f\", [] { g<1, 2>(); }, 0);",
          owners: { f: %w[A] }
 
+  native 'line ends', "// one\r// two\r\nmrb_load_string(mrb, code);", refusals: [[3, :string_eval]]
+
   test 'a folder stands for its sources, and joins the Ruby' do
     write 'gem/src/a.cpp', DEFINE
     write 'gem/notes.txt', DEFINE.sub('"f"', '"g"')
