@@ -12,7 +12,8 @@
 /* With `is_inner`, as the blocks inside that frame see it. */
 RtMethod rt_identify(const RtFrame *frame, mrb_value identity, bool is_inner);
 
-mrb_value rt_env_new(const RtFrame *frame, mrb_value identity, mrb_int size, mrb_int block_register);
+mrb_value rt_env_new(const RtFrame *frame, mrb_value identity, mrb_int size,
+                     mrb_int block_register);
 /* The env of the interpreter's frame that a segment runs in. */
 mrb_value rt_env_of_body(const RtFrame *frame);
 mrb_value rt_body_register(const RtFrame *frame, mrb_int reg);

@@ -16,8 +16,7 @@ static bool is_module_or_main(mrb_value object) {
 
 static void object_changed(mrb_value object) {
   if (!is_watching) return;
-  if (rt_has_type(object, MRB_TT_SCLASS))
-    object = mrb_iv_get(rt_vm, object, attached_name);
+  if (rt_has_type(object, MRB_TT_SCLASS)) object = mrb_iv_get(rt_vm, object, attached_name);
   if (is_module_or_main(object) || mrb_immediate_p(object))
     rt_definitions_changed();
   else
@@ -42,7 +41,8 @@ RT_WRAP(void, mrb_define_method_raw,
 /* Links are checked lazily, so a change can be reported just before it is made. That matters
  * where the VM calls a hook such as `inherited` before it returns. */
 
-RT_WRAP(void, mrb_alias_method, (mrb_state * mrb, struct RClass *klass, mrb_sym name, mrb_sym old)) {
+RT_WRAP(void, mrb_alias_method,
+        (mrb_state * mrb, struct RClass *klass, mrb_sym name, mrb_sym old)) {
   method_changed(klass, name);
   RT_REAL(mrb_alias_method)(mrb, klass, name, old);
 }
@@ -181,7 +181,8 @@ static void replace(const Definer *definer, int holder, struct RClass *klass) {
 
 void rt_definers_replace(void) {
   static const Definer DEFINER_TABLE[] = {
-#define X(name, subject) {#name, name##_functions, {name##_IN_MODULE, name##_IN_KERNEL, name##_IN_MAIN}},
+#define X(name, subject)                                                                           \
+  {#name, name##_functions, {name##_IN_MODULE, name##_IN_KERNEL, name##_IN_MAIN}},
       DEFINERS(X)
 #undef X
   };

@@ -96,7 +96,8 @@ static mrb_aspec aspec_of(const mrb_irep *irep) {
 }
 
 static uint32_t positional_count(mrb_aspec aspec) {
-  return MRB_ASPEC_REQ(aspec) + MRB_ASPEC_OPT(aspec) + MRB_ASPEC_REST(aspec) + MRB_ASPEC_POST(aspec);
+  return MRB_ASPEC_REQ(aspec) + MRB_ASPEC_OPT(aspec) + MRB_ASPEC_REST(aspec) +
+         MRB_ASPEC_POST(aspec);
 }
 
 static bool takes_keywords(mrb_aspec aspec) {
@@ -125,13 +126,15 @@ static mrb_value make_closure(Deopt *deopt, const Virtual *closure) {
 /* Makes the object without its contents, which may lead back to it. */
 static mrb_value make(Deopt *deopt, Virtual *object) {
   if (!mrb_undef_p(object->value)) return object->value;
-  const RtText *text = &rt_program.texts.rows[object->kind == RT_VIRTUAL_STRING ? object->detail : 0];
+  const RtText *text =
+      &rt_program.texts.rows[object->kind == RT_VIRTUAL_STRING ? object->detail : 0];
   switch (object->kind) {
   case RT_VIRTUAL_OBJECT:
     return object->value = rt_object_new(rt_classes[rt_program.shapes.rows[object->detail].klass],
                                          rt_shapes[object->detail], object->count);
   case RT_VIRTUAL_STRUCT:
-    return object->value = rt_array_allocate(MRB_TT_STRUCT, rt_classes[object->detail], object->count);
+    return object->value =
+               rt_array_allocate(MRB_TT_STRUCT, rt_classes[object->detail], object->count);
   case RT_VIRTUAL_ARRAY:
     return object->value = rt_array_allocate(MRB_TT_ARRAY, rt_vm->array_class, object->count);
   case RT_VIRTUAL_HASH: return object->value = rt_hash_new(object->count / 2);
@@ -223,8 +226,8 @@ static uint32_t push_frames(Deopt *deopt, bool is_segment) {
   Activation *activations = scratch(deopt, count * sizeof *activations);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t irep = read_count(deopt), pc = read_count(deopt);
-    activations[i] =
-        (Activation){rt_ireps[irep].irep, rt_program.ireps.rows[irep].is_block, pc, read_cell(deopt)};
+    activations[i] = (Activation){rt_ireps[irep].irep, rt_program.ireps.rows[irep].is_block, pc,
+                                  read_cell(deopt)};
   }
   make_objects(deopt);
   if (!is_segment) rt_crossing_begin();

@@ -35,7 +35,8 @@ mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *re
 }
 
 /* Whatever is thrown, the frames that it passes must not stay on record. */
-static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers) {
+static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
+                               const mrb_value *registers) {
   mrb_state *mrb = rt_vm;
   RtFrame *top = rt_stack.top;
   RtCatcher catcher;

@@ -2,7 +2,8 @@
  *
  * Compiled code pushes no callinfo. Each function has a frame on the C stack, with the values that
  * are live during its current call and the number of that call's site. From those the runtime
- * finds roots, writes backtraces, and rebuilds the interpreter's frames when it has to take over. */
+ * finds roots, writes backtraces, and rebuilds the interpreter's frames when it has to take over.
+ */
 #ifndef BC2C_RUNTIME_FRAME_H
 #define BC2C_RUNTIME_FRAME_H
 

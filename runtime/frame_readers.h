@@ -1,6 +1,7 @@
 /* The core methods that look at the frame of their caller, which therefore has to be the
  * interpreter's. The compiler refuses code that names one, and the runtime hands a frame back to
- * the interpreter when a call turns out to reach one. Each EVAL does so only when given a String. */
+ * the interpreter when a call turns out to reach one. Each EVAL does so only when given a String.
+ */
 #ifndef BC2C_RUNTIME_FRAME_READERS_H
 #define BC2C_RUNTIME_FRAME_READERS_H
 

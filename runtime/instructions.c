@@ -20,7 +20,8 @@ static mrb_value end(int arena, mrb_value result) {
   return result;
 }
 
-static mrb_value run_in_vm(RtFrame *frame, uint8_t opcode, mrb_int count, const mrb_value *operands) {
+static mrb_value run_in_vm(RtFrame *frame, uint8_t opcode, mrb_int count,
+                           const mrb_value *operands) {
   rt_stack.top = frame;
   return rt_run_instruction((const uint8_t[]){opcode, 1, OP_NOP, OP_NOP}, 0, count, operands);
 }

@@ -12,10 +12,10 @@
 enum { AFTER_CALL = 4, AFTER_RETURN = 5, CODE_LENGTH = 8, REGISTERS = RT_PACKED + 5 };
 
 /* The first instruction is filled in for each use. The VM has read it before anything else runs. */
-static mrb_code crossing_code[] = {
-    OP_NOP, OP_NOP, OP_NOP, OP_NOP, OP_STOP, OP_EXCEPT, 1, OP_STOP,
-    /* The handler: */
-    MRB_CATCH_ENSURE, 0, 0, 0, 0, 0, 0, 0, AFTER_CALL, 0, 0, 0, AFTER_RETURN};
+static mrb_code crossing_code[] = {OP_NOP, OP_NOP, OP_NOP, OP_NOP, OP_STOP, OP_EXCEPT, 1, OP_STOP,
+                                   /* The handler: */
+                                   MRB_CATCH_ENSURE, 0, 0, 0, 0, 0, 0, 0, AFTER_CALL, 0, 0, 0,
+                                   AFTER_RETURN};
 static mrb_sym crossing_name;
 static const mrb_irep crossing_irep = {.nlocals = 1, /* so that OP_STOP returns R1 */
                                        .nregs = REGISTERS,

@@ -11,7 +11,8 @@ uint32_t rt_epoch = 1;
 static bool is_struct_of(struct RClass *klass, uint32_t member_count) {
   mrb_sym key = mrb_intern_check_cstr(rt_vm, "__members__");
   for (; klass; klass = klass->super) {
-    mrb_value members = klass->tt == MRB_TT_CLASS ? mrb_obj_iv_get(rt_vm, (struct RObject *)klass, key) : RT_NIL;
+    mrb_value members =
+        klass->tt == MRB_TT_CLASS ? mrb_obj_iv_get(rt_vm, (struct RObject *)klass, key) : RT_NIL;
     if (mrb_array_p(members)) return RARRAY_LEN(members) == member_count;
   }
   return false;
@@ -79,11 +80,13 @@ static bool own_constant(struct RClass *klass, mrb_sym name, mrb_value *value) {
   return mrb_obj_iv_defined(rt_vm, (struct RObject *)klass, name);
 }
 
-static bool inherited_constant(struct RClass *base, mrb_sym name, bool is_scoped, mrb_value *value) {
+static bool inherited_constant(struct RClass *base, mrb_sym name, bool is_scoped,
+                               mrb_value *value) {
   bool skips_object = RT_MRUBY_4 && is_scoped;
   for (struct RClass *klass = is_scoped ? base : base->super; klass; klass = klass->super) {
     if (skips_object && klass != base && klass == rt_vm->object_class) return false;
-    if (!(klass->flags & MRB_FL_CLASS_IS_PREPENDED) && own_constant(klass, name, value)) return true;
+    if (!(klass->flags & MRB_FL_CLASS_IS_PREPENDED) && own_constant(klass, name, value))
+      return true;
   }
   return base->tt == MRB_TT_MODULE && !skips_object &&
          inherited_constant(rt_vm->object_class, name, true, value);
@@ -129,7 +132,8 @@ static bool is_expected_value(const RtLinkInfo *info, mrb_value value) {
     if (rt_classes[info->other.klass] == rt_vm->integer_class) return rt_is_int(value);
     return rt_receiver_class(value) == rt_classes[info->other.klass];
   case RT_EXPECTS_INTEGER: return rt_is_int(value) && rt_int(value) == (mrb_int)info->number;
-  case RT_EXPECTS_FLOAT: return rt_is_float(value) && rt_float_bits(rt_float(value)) == info->number;
+  case RT_EXPECTS_FLOAT:
+    return rt_is_float(value) && rt_float_bits(rt_float(value)) == info->number;
   case RT_EXPECTS_SYMBOL: return rt_same(value, rt_symbols[info->number]);
   default: return true;
   }
@@ -230,7 +234,8 @@ void rt_singleton_changed(void) {
   const Watched *constants = watched(&list, holds_instance);
   for (uint32_t i = 0; i < constants->count; i++) {
     const RtLink *link = &rt_links[constants->links[i]];
-    if (link->holds && !is_expected_value(&rt_program.links.rows[constants->links[i]], link->value) &&
+    if (link->holds &&
+        !is_expected_value(&rt_program.links.rows[constants->links[i]], link->value) &&
         link->epoch == rt_epoch && !mrb_undef_p(link->value))
       rt_definitions_changed();
   }
@@ -254,7 +259,8 @@ void rt_name_touched(mrb_sym name) {
 }
 
 void rt_class_instantiated(struct RClass *klass) {
-  if (rt_vm && rt_vm->object_class && klass && rt_epoch > 1 && !rt_inherits(klass, rt_vm->object_class))
+  if (rt_vm && rt_vm->object_class && klass && rt_epoch > 1 &&
+      !rt_inherits(klass, rt_vm->object_class))
     rt_name_touched(0);
 }
 

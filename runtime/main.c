@@ -51,7 +51,8 @@ static mrb_value require_relative(mrb_state *mrb, mrb_value self) {
     is_loaded[require->file] = true;
     const struct RProc *proc = rt_file_proc(require->file);
     rt_crossing_begin();
-    mrb_callinfo *ci = rt_push_callinfo(1, proc->body.irep->nregs + 2, (RtMethod){proc, mrb->object_class, 0});
+    mrb_callinfo *ci =
+        rt_push_callinfo(1, proc->body.irep->nregs + 2, (RtMethod){proc, mrb->object_class, 0});
     memset(ci->stack, 0, proc->body.irep->nregs * sizeof(mrb_value));
     ci->stack[0] = mrb_top_self(mrb);
     ci->pc = proc->body.irep->iseq;
@@ -74,7 +75,8 @@ static void start(mrb_state *mrb, int count, char **arguments) {
   rt_entries_start(!is_switched_on("BC2C_INTERPRET"));
   rt_program_load();
   if (rt_program.requires.count)
-    mrb_define_method(mrb, mrb->kernel_module, "require_relative", require_relative, MRB_ARGS_REQ(1));
+    mrb_define_method(mrb, mrb->kernel_module, "require_relative", require_relative,
+                      MRB_ARGS_REQ(1));
   is_loaded = mrb_calloc(mrb, rt_program.files.count + 1, sizeof *is_loaded);
   rt_definitions_watch();
   mrb_gc_arena_restore(mrb, arena);

@@ -22,7 +22,8 @@ static RtFound find_booted(const char *owner, const char *name) {
   mrb_value klass =
       mrb_obj_iv_get(mrb, (struct RObject *)mrb->object_class, mrb_intern_check_cstr(mrb, owner));
   mrb_sym symbol = mrb_intern_check_cstr(mrb, name);
-  return symbol && rt_is_module(klass) ? rt_find_method(mrb_class_ptr(klass), symbol) : (RtFound){0};
+  return symbol && rt_is_module(klass) ? rt_find_method(mrb_class_ptr(klass), symbol)
+                                       : (RtFound){0};
 }
 
 mrb_func_t rt_find_function(const char *owner, const char *name) {

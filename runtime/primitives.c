@@ -25,7 +25,8 @@ static bool is_other_number(mrb_value value) {
 }
 
 bool rt_int_is_object(mrb_int x, mrb_value other, bool *result) {
-  *result = rt_is_int(other) ? x == rt_int(other) : rt_is_float(other) && (double)x == rt_float(other);
+  *result =
+      rt_is_int(other) ? x == rt_int(other) : rt_is_float(other) && (double)x == rt_float(other);
   return rt_is_int(other) || !is_other_number(other);
 }
 

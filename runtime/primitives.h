@@ -1,4 +1,5 @@
-/* The primitives of the IR that are not core methods, closures or calls. None raises or collects. */
+/* The primitives of the IR that are not core methods, closures or calls. None raises or collects.
+ */
 #ifndef BC2C_RUNTIME_PRIMITIVES_H
 #define BC2C_RUNTIME_PRIMITIVES_H
 

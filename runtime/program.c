@@ -111,7 +111,8 @@ static bool give_layout(uint32_t number, struct RClass *klass) {
   for (uint32_t i = 0; i < rt_program.shapes.count; i++) {
     const RtShapeInfo *shape = &rt_program.shapes.rows[i];
     if (shape->klass == number)
-      rt_shapes[i] = rt_shape_of(layout, (const uint8_t *)shape->fields.bytes, shape->fields.length);
+      rt_shapes[i] =
+          rt_shape_of(layout, (const uint8_t *)shape->fields.bytes, shape->fields.length);
   }
   return true;
 }
@@ -160,8 +161,8 @@ static void bind_core_classes(void) {
     else if (info->place == RT_CLASS_OBJECT)
       rt_classes[i] = rt_vm->object_class;
     else if (info->is_core)
-      bind_class(i, mrb_class_ptr(mrb_obj_iv_get(rt_vm, (struct RObject *)rt_classes[info->holder],
-                                                 RT_NAME(info->name))));
+      bind_class(i,
+                 mrb_class_ptr(mrb_const_get(rt_vm, RT_OBJECT(info->holder), RT_NAME(info->name))));
   }
 }
 
@@ -209,7 +210,8 @@ void rt_program_load(void) {
   boot_methods = allocate_rows(rt_program.boot_methods.count, sizeof *boot_methods);
   for (uint32_t i = 0; i < rt_program.boot_methods.count; i++) {
     const RtBootMethodInfo *boot = &rt_program.boot_methods.rows[i];
-    boot_methods[i] = rt_find_method(rt_class_of_receivers(boot->receivers), RT_NAME(boot->name)).entry;
+    boot_methods[i] =
+        rt_find_method(rt_class_of_receivers(boot->receivers), RT_NAME(boot->name)).entry;
   }
   find_ireps();
   rt_quiet_end(quiet);

@@ -118,7 +118,8 @@ static bool has_keywords(const Call *call) {
 
 /* Fills `registers` from self on. Returns the count of arguments, as a callinfo holds it. */
 RT_INLINE uint8_t lay_out(const Call *call, mrb_value *registers) {
-  bool is_packed = call->count >= RT_PACKED - 1 || (RT_MRUBY_4 && call->message.flags & RT_SEND_SPLAT);
+  bool is_packed =
+      call->count >= RT_PACKED - 1 || (RT_MRUBY_4 && call->message.flags & RT_SEND_SPLAT);
   *registers++ = call->self;
   if (is_packed) *registers++ = rt_array_new(call->count, call->arguments);
   for (mrb_int i = 0; !is_packed && i < call->count; i++)
@@ -138,7 +139,8 @@ RT_INLINE mrb_callinfo *push_call(const Call *call, mrb_int offset, mrb_int room
 static mrb_value send_in_vm(const Call *call) {
   mrb_value registers[RT_PACKED + 3] = {0};
   uint8_t shape = lay_out(call, registers) | (has_keywords(call) ? RT_PACKED << 4 : 0);
-  const uint8_t code[] = {call->message.flags & RT_SEND_TO_SELF ? OP_SSENDB : OP_SENDB, 1, 0, shape};
+  const uint8_t code[] = {call->message.flags & RT_SEND_TO_SELF ? OP_SSENDB : OP_SENDB, 1, 0,
+                          shape};
   return rt_run_instruction(code, call->message.name, RT_PACKED + 3, registers);
 }
 
@@ -155,9 +157,9 @@ static mrb_value interpret(const Call *call, RtMethod method) {
 /* The VM checks what a C method declares, before it calls it. */
 RT_INLINE void check_argument_count(const Call *call, mrb_method_t entry) {
 #if RT_MRUBY_4
-  mrb_aspec aspec = MRB_METHOD_FUNC_P(entry)                    ? MRB_MT_ASPEC(entry.flags)
+  mrb_aspec aspec = MRB_METHOD_FUNC_P(entry)                   ? MRB_MT_ASPEC(entry.flags)
                     : MRB_PROC_NOARG_P(MRB_METHOD_PROC(entry)) ? MRB_ARGS_NONE()
-                                                                : MRB_ARGS_ANY();
+                                                               : MRB_ARGS_ANY();
 #else
   mrb_aspec aspec =
       MRB_METHOD_FUNC_P(entry) && MRB_METHOD_NOARG_P(entry) ? MRB_ARGS_NONE() : MRB_ARGS_ANY();

@@ -7,9 +7,9 @@
 #include <stdio.h>
 
 typedef struct CompileOptions {
-  bool optimize;        /* false for -O0 */
-  bool line_directives; /* -g */
-  bool verify;          /* check the IR after each pass */
+  bool optimize;           /* false for -O0 */
+  bool line_directives;    /* -g */
+  bool verify;             /* check the IR after each pass */
   const char *print_after; /* a pass name or "all": print the IR to `print_to` after it */
   FILE *print_to;
   uint32_t jobs; /* how many C files can be compiled at once */

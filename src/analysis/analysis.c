@@ -5,8 +5,8 @@
 
 /* Methods that mruby's C code calls by name. */
 static const char *const CALLBACKS[] = {
-    "==",   "eql?",    "hash",    "<=>",       "to_s",           "inspect",
-    "to_a", "to_proc", "message", "exception", "method_missing", "respond_to_missing?",
+    "==",   "eql?",    "hash",    "<=>",           "to_s",           "inspect",
+    "to_a", "to_proc", "message", "exception",     "method_missing", "respond_to_missing?",
     "succ", "default", "coerce",  "const_missing", "initialize_copy"};
 
 static bool is_own(const Analysis *analysis, const Irep *irep) {
@@ -45,8 +45,8 @@ static void reach_fixed_point(Analysis *analysis) {
 
 static void start_body(Analysis *analysis, const Irep *irep, uint32_t start, const Type *locals) {
   Types *types = &analysis->types;
-  Class *self = irep->kind == IREP_FILE ? analysis->world->main
-                                        : world_body_class(analysis->world, irep);
+  Class *self =
+      irep->kind == IREP_FILE ? analysis->world->main : world_body_class(analysis->world, irep);
   if (self && irep->kind != IREP_FILE) self = self->singleton;
   Unit *unit = analysis_segment(analysis, irep, start);
   VEC_EACH (parameter, unit->key.parameters) {

@@ -31,9 +31,9 @@ typedef VEC(Parameter) ParameterList;
 typedef struct UnitKey {
   UnitKind kind;
   const Irep *irep;
-  uint32_t start;   /* the first instruction */
-  const Link *link; /* of a direct method: how it was found */
-  uint64_t context; /* of core code: the place in the program that it works for */
+  uint32_t start;        /* the first instruction */
+  const Link *link;      /* of a direct method: how it was found */
+  uint64_t context;      /* of core code: the place in the program that it works for */
   bool spreads_keywords; /* the keyword Hash is passed as its entries, of which there may be none */
   ParameterList parameters;
 } UnitKey;
@@ -86,7 +86,7 @@ typedef struct Analysis {
   bool *is_exposed;   /* by irep id: code that we cannot see may call it */
   bool has_computed_send;
   Map units_by_key, facts, readings, literals, shapes;
-  Map primitives; /* what the builder has made of each core method and row */
+  Map primitives;      /* what the builder has made of each core method and row */
   VEC(Fact *) awaited; /* variables that were read before anything was known of them */
 } Analysis;
 
@@ -110,7 +110,8 @@ Unit *analysis_segment(Analysis *analysis, const Irep *irep, uint32_t start);
 void analysis_expose(Analysis *analysis, const Irep *irep);
 /* Gives an idle entry unit to an irep that is not exposed. */
 void analysis_expose_idle(Analysis *analysis, const Irep *irep);
-/* Whether the interpreter can hand over to the unit, as it can only with every argument in place. */
+/* Whether the interpreter can hand over to the unit, as it can only with every argument in place.
+ */
 bool unit_is_enterable(const Unit *unit);
 void analysis_refuse(Analysis *analysis, Unit *unit, Refusal refusal);
 

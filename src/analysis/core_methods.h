@@ -52,8 +52,8 @@ typedef struct CoreMethod {
   const char *parameters, *result, *stores;
   CoreForm form;
   const char *function;
-  unsigned effects;            /* CoreEffects of the inline form */
-  uint32_t since, until;       /* the releases it holds for, inclusive; 0 for no bound */
+  unsigned effects;      /* CoreEffects of the inline form */
+  uint32_t since, until; /* the releases it holds for, inclusive; 0 for no bound */
 } CoreMethod;
 
 typedef VEC(const CoreMethod *) CoreMethodList;

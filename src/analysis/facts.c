@@ -52,8 +52,8 @@ void fact_add(Analysis *analysis, Fact *fact, const Type *type) {
 
 static uint64_t digest_of(const UnitKey *key) {
   uint64_t digest = map_mix(map_pair(key->irep->id, key->start), key->context);
-  digest = map_mix(digest, map_pair(key->link ? key->link->id + 1 : 0,
-                                    key->kind * 2 + key->spreads_keywords));
+  digest = map_mix(
+      digest, map_pair(key->link ? key->link->id + 1 : 0, key->kind * 2 + key->spreads_keywords));
   VEC_EACH (parameter, key->parameters)
     digest = map_mix(digest + parameter->reg,
                      map_pair(parameter->class ? parameter->class->id + 1 : 0,

@@ -174,7 +174,8 @@ static void use_block_of_home(Outlines *outlines, Outline *outline) {
   uint32_t levels;
   const Irep *home = irep_home(outline->irep, &levels);
   uint32_t reg = parameters_block_register(&home->parameters);
-  if (levels && home->kind == IREP_METHOD) use_registers(outlines, outline, levels, reg, reg, false);
+  if (levels && home->kind == IREP_METHOD)
+    use_registers(outlines, outline, levels, reg, reg, false);
 }
 
 static void absorb_closure(Outlines *outlines, Outline *outline, const Instruction *instruction) {
@@ -207,7 +208,8 @@ static void find_variables(Outlines *outlines, Outline *outline, const Instructi
   case BC_BLOCK: absorb_closure(outlines, outline, instruction); break;
   default: break;
   }
-  if (!outline->irep->is_core && may_evaluate(outlines, instruction)) use_every_variable(outlines, outline);
+  if (!outline->irep->is_core && may_evaluate(outlines, instruction))
+    use_every_variable(outlines, outline);
 }
 
 /* Liveness */
@@ -220,6 +222,8 @@ static void add_range(Bits *live, RegisterRange range, uint32_t size) {
 static void step_backwards(const Outlines *outlines, const Irep *irep, uint32_t index, Bits *live) {
   const Instruction *instruction = &irep->code.items[index];
   RegisterUse use = flow_registers(irep, instruction);
+  /* Control comes back to ENTER only by redo, which passes the parameters again. */
+  if (instruction->op == BC_ENTER) use.reads[0] = use.writes;
   for (uint32_t i = 0; i < use.writes.count && use.writes.first + i < irep->register_count; i++)
     bits_remove(live, use.writes.first + i);
   add_range(live, use.reads[0], irep->register_count);

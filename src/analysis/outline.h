@@ -11,8 +11,7 @@
   X(NONE, NULL, NULL)                                                                              \
   X(DEFINES, "defines", "it defines methods, classes or constants")                                \
   X(INSPECTS_FRAME, "inspects_frame", "it calls a method that reads the caller's frame")           \
-  X(EXIT_ESCAPES, "exit_escapes", "a block with break or return is passed to code that is not "    \
-                                  "inlined")                                                       \
+  X(EXIT_ESCAPES, "exit_escapes", "a block with break or return goes to code that is not inlined") \
   X(BIG_INTEGER, "big_integer", "it has an integer literal beyond 64 bits")                        \
   X(TOO_LARGE, "too_large", "it is too large")                                                     \
   X(RUNS_ONCE, "runs_once", "it runs once, and has no loop or block")

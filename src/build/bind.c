@@ -84,7 +84,8 @@ bool bind_arguments(Builder *b, const Call *call, const Irep *irep, bool is_stri
   if (call->has_splat && !spread_splat(b, parameters, is_strict, &arguments)) return false;
   uint32_t fewest = (uint32_t)parameters->required + parameters->post;
   uint32_t positional = parameters_positional(parameters);
-  if (is_strict && (arguments.count < fewest || (!parameters->rest && arguments.count > positional)))
+  if (is_strict &&
+      (arguments.count < fewest || (!parameters->rest && arguments.count > positional)))
     return false;
   if (!is_strict && positional > 1 && arguments.count == 1 &&
       !spread_lone_argument(b, parameters, &arguments))

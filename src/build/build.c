@@ -79,7 +79,8 @@ static void enter_unit(Builder *b, Frame *frame) {
   if (key->kind == UNIT_SEGMENT) share_with_earlier_closures(b);
   keep_registers_live_at(b, key->start);
   if (key->kind == UNIT_DIRECT)
-    guard(b, PRIM(b, MAY_ENTER, constant_of(b, CONST_FRAME, NULL), constant_of(b, CONST_UNIT, NULL)));
+    guard(b,
+          PRIM(b, MAY_ENTER, constant_of(b, CONST_FRAME, NULL), constant_of(b, CONST_UNIT, NULL)));
   if (key->kind != UNIT_SEGMENT) return;
   for (uint32_t reg = 0; reg < irep->register_count; reg++) {
     Value *value = *frame_cell(b, frame, FRAME_REGISTERS + reg);

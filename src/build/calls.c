@@ -49,8 +49,8 @@ static void send_to_method_missing(Builder *b, Call *call, Class *class) {
     return;
   }
   rely_on(b, (Link){.kind = LINK_METHOD, .class = class, .name = call->name});
-  Call missing = call_new(b, handler->name,
-                          OPERANDS(call->operands.items[0], constant_symbol(b, call->name)));
+  Call missing =
+      call_new(b, handler->name, OPERANDS(call->operands.items[0], constant_symbol(b, call->name)));
   for (uint32_t i = 1; i < call->operands.count; i++)
     VEC_PUSH(b->arena, missing.operands, call->operands.items[i]);
   missing.keywords = call->keywords;
@@ -215,8 +215,8 @@ static bool prepare_block(Builder *b, Call *call) {
   if (procs->is_open && !procs->count && !is_own_block && !b->frame->irep->parameters.block)
     return false;
   guard(b, PRIM(b, IS_BLOCK, block));
-  const Type *type = type_union(b->types, b->types->nil,
-                                type_narrow(b->types, block->type, b->world->proc));
+  const Type *type =
+      type_union(b->types, b->types->nil, type_narrow(b->types, block->type, b->world->proc));
   call->block = type_sole_class(block->type) == b->world->proc
                     ? guard_class(b, block, b->world->proc)
                     : refine(b, block, type, true);
@@ -257,8 +257,7 @@ static void build_super(Builder *b, Call *call, bool has_plain_block) {
   call->name = from->original_name;
   call->is_super = true;
   ClassList classes = self->type->classes;
-  if (!classes.count && from->owner->kind != CLASS_MODULE)
-    VEC_PUSH(b->arena, classes, from->owner);
+  if (!classes.count && from->owner->kind != CLASS_MODULE) VEC_PUSH(b->arena, classes, from->owner);
   if (classes.count > MOST_CASES) classes.count = MOST_CASES;
   split(b, call, 0, classes, self->type->is_open, super_to_class);
 }

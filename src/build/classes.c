@@ -93,8 +93,8 @@ Value *test_kind(Builder *b, Value *value, Value *module) {
 
 Value *refine(Builder *b, Value *value, const Type *type, bool is_proved) {
   value = current(b, value);
-  if (!ir_is_variable(value) || (value->type == type && value->is_proved == is_proved))
-    return value;
+  bool is_open_to_doubt = ir_is_variable(value) || is_constant(value, CONST_LINKED);
+  if (!is_open_to_doubt || (value->type == type && value->is_proved == is_proved)) return value;
   Class *class = is_proved ? type_sole_class(type) : NULL;
   Value *refined = class ? only_instance(b, class) : NULL;
   if (!refined) {
@@ -149,8 +149,7 @@ static void narrow_by_kind(Builder *b, Value *value, Class *ancestor, bool holds
     type = type_union(b->types, type, type_of_class(b->types, ancestor));
   if (holds && class_is_immediate(b->world, ancestor)) type = type_closed(b->types, type);
   /* What follows a test that is not expected to pass would only spread wrong types. */
-  if (holds && type_is_empty(type) && !value->is_proved)
-    type = type_of_class(b->types, ancestor);
+  if (holds && type_is_empty(type) && !value->is_proved) type = type_of_class(b->types, ancestor);
   if (!type_is_empty(type) && !value->is_proved) refine(b, value, type, false);
 }
 

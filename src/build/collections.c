@@ -121,7 +121,8 @@ static void append_all(Builder *b, Value *array, Value *const *added, uint32_t c
   if (contents && contents->count + count <= MOST_VIRTUAL_CELLS) {
     ValueList all = {0};
     for (uint32_t i = 0; i < contents->count + count; i++)
-      VEC_PUSH(b->arena, all, i < contents->count ? contents->cells[i] : added[i - contents->count]);
+      VEC_PUSH(b->arena, all,
+               i < contents->count ? contents->cells[i] : added[i - contents->count]);
     Virtual *edited = virtual_edit(b, array);
     edited->cells = all.items;
     edited->count = all.count;
@@ -167,7 +168,8 @@ static void build_array_rest(Builder *b, const Instruction *instruction) {
     Value *pre = constant_int(b, before), *post = constant_int(b, after);
     results[0] = proved(PRIM(b, ARRAY_REST, value, pre, post), rest);
     for (uint32_t i = 0; i < after; i++)
-      results[i + 1] = predicted(PRIM(b, ARRAY_POST, value, pre, post, constant_int(b, i)), element);
+      results[i + 1] =
+          predicted(PRIM(b, ARRAY_POST, value, pre, post, constant_int(b, i)), element);
   }
   for (uint32_t i = 0; i <= after; i++)
     register_set(b, instruction->a + i, results[i]);
@@ -176,7 +178,8 @@ static void build_array_rest(Builder *b, const Instruction *instruction) {
 /* Before 3.2 the instruction copies an Array and wraps anything else. */
 static void build_array_splat(Builder *b, Value *value) {
   enum { FIRST_RELEASE_THAT_SPLATS = 30200 };
-  if (b->world->target->release >= FIRST_RELEASE_THAT_SPLATS || virtual_of(b, value, VIRTUAL_ARRAY)) {
+  if (b->world->target->release >= FIRST_RELEASE_THAT_SPLATS ||
+      virtual_of(b, value, VIRTUAL_ARRAY)) {
     build_splat(b, value);
     return;
   }
@@ -320,7 +323,9 @@ void build_collection(Builder *b, const Instruction *instruction) {
   case BC_ARRAY:
     produce(b, array_new(b, registers_from(b, instruction->b, instruction->c), instruction->c));
     break;
-  case BC_ARRAY_PUSH: append_all(b, register_get(b, a), registers_from(b, a + 1, count), count); break;
+  case BC_ARRAY_PUSH:
+    append_all(b, register_get(b, a), registers_from(b, a + 1, count), count);
+    break;
   case BC_ARRAY_SPLAT: build_array_splat(b, register_get(b, a)); break;
   case BC_ARRAY_GET:
     value = destructure(b, register_get(b, instruction->b), instruction->c);
@@ -331,7 +336,9 @@ void build_collection(Builder *b, const Instruction *instruction) {
     break;
   case BC_ARRAY_SET: leave(b); break; /* mruby's compiler does not generate it */
   case BC_ARRAY_REST: build_array_rest(b, instruction); break;
-  case BC_HASH: add_pairs(b, hash_new(b, NULL, 0), registers_from(b, a, 2 * count), 2 * count); break;
+  case BC_HASH:
+    add_pairs(b, hash_new(b, NULL, 0), registers_from(b, a, 2 * count), 2 * count);
+    break;
   case BC_HASH_ADD:
     add_pairs(b, register_get(b, a), registers_from(b, a + 1, 2 * count), 2 * count);
     break;

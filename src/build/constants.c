@@ -111,9 +111,9 @@ void build_constant(Builder *b, const Instruction *instruction) {
   } else {
     remark(b, NOTE_DYNAMIC, name->text, "the constant has no single, unconditional definition");
     Value *key = constant_of(b, CONST_NAME, name);
-    Value *found = scope ? PRIM(b, FIND_SCOPED, scope, key)
-                         : PRIM(b, FIND_CONSTANT,
-                                real_proc(b, *frame_cell(b, b->frame, FRAME_PROC)), key);
+    Value *found =
+        scope ? PRIM(b, FIND_SCOPED, scope, key)
+              : PRIM(b, FIND_CONSTANT, real_proc(b, *frame_cell(b, b->frame, FRAME_PROC)), key);
     produce(b, predicted(found, type_union(b->types, type, b->types->any)));
   }
 }

@@ -39,7 +39,8 @@ static void expose_targets(Builder *b, const Call *call) {
   for (uint32_t i = 1; i < call->operands.count; i++) {
     const Type *argument = call->operands.items[i]->type;
     if (!call->opcode || call->opcode->op == BC_SET_INDEX)
-      teach_contents(b, receiver->type, PART_ELEMENTS, type_union(b->types, argument, b->types->any));
+      teach_contents(b, receiver->type, PART_ELEMENTS,
+                     type_union(b->types, argument, b->types->any));
   }
 }
 
@@ -128,7 +129,8 @@ static bool is_last_resort(const Builder *b, const Call *call) {
 }
 
 static void guard_against_frame_reader(Builder *b, const Call *call, Value *name, bool is_splat) {
-  guard(b, negate(b, PRIM(b, READS_FRAME, call->operands.items[0], name, constant_bool(b, is_splat))));
+  guard(b,
+        negate(b, PRIM(b, READS_FRAME, call->operands.items[0], name, constant_bool(b, is_splat))));
 }
 
 void send_dynamically(Builder *b, Call *call, const char *reason) {

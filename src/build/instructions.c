@@ -3,7 +3,8 @@
 
 static Value *closure_new(Builder *b, const Irep *block, bool is_lambda) {
   const Frame *frame = b->frame;
-  Value *cells[CLOSURE_CELLS] = {*frame_cell(b, frame, FRAME_ENV), *frame_cell(b, frame, FRAME_PROC)};
+  Value *cells[CLOSURE_CELLS] = {*frame_cell(b, frame, FRAME_ENV),
+                                 *frame_cell(b, frame, FRAME_PROC)};
   return virtual_new(b,
                      (Virtual){.kind = VIRTUAL_CLOSURE,
                                .flag = is_lambda,
@@ -49,7 +50,7 @@ static void build_definition(Builder *b, const Instruction *instruction) {
 static void dispatch(Builder *b, const Instruction *instruction) {
   // clang-format off
   switch (instruction->op) {
-  case BC_NOP: case BC_ENTER: break;
+  case BC_NOP: break;
   case BC_LOAD_NIL: case BC_EXCEPT: produce(b, constant_nil(b)); break;
   case BC_LOAD_BOOL: produce(b, constant_bool(b, instruction->b)); break;
   case BC_LOAD_INT: produce(b, constant_int(b, instruction->integer)); break;
@@ -74,6 +75,7 @@ static void dispatch(Builder *b, const Instruction *instruction) {
   case BC_JUMP: case BC_JUMP_IF: case BC_JUMP_UNLESS: case BC_JUMP_NIL: case BC_JUMP_UNWIND:
   case BC_RAISE_IF: case BC_MATCH_ERROR: case BC_JUMP_ERROR: case BC_RETURN: case BC_RETURN_NIL:
   case BC_RETURN_BOOL: case BC_RETURN_METHOD: case BC_BREAK: case BC_STOP: case BC_CALL_SELF:
+  case BC_ENTER:
     build_control(b, instruction);
     break;
   case BC_STRING: case BC_STRING_CONCAT: case BC_INTERN: case BC_ARRAY: case BC_ARRAY_CONCAT:

@@ -58,7 +58,8 @@ static Value *class_of(Builder *b, Call *call) {
 
 static Value *is_instance_of(Builder *b, Call *call) {
   const Class *singleton = proved_class(argument_of(call));
-  return singleton && singleton->attached ? test_same(b, class_of(b, call), argument_of(call)) : NULL;
+  return singleton && singleton->attached ? test_same(b, class_of(b, call), argument_of(call))
+                                          : NULL;
 }
 
 static Value *responds_to(Builder *b, Call *call) {
@@ -67,10 +68,10 @@ static Value *responds_to(Builder *b, Call *call) {
   const Symbol *name = argument_of(call)->symbol;
   Lookup lookup = world_find_method(b->world, class, name);
   if (lookup.status == LOOKUP_UNKNOWN ||
-      (lookup.method ? lookup.method->visibility != VISIBLE_PUBLIC
-                     : world_find_method(b->world, class,
-                                         symbol_of(b->world->symbols, "respond_to_missing?"))
-                               .status == LOOKUP_UNKNOWN))
+      (lookup.method
+           ? lookup.method->visibility != VISIBLE_PUBLIC
+           : world_find_method(b->world, class, symbol_of(b->world->symbols, "respond_to_missing?"))
+                     .status == LOOKUP_UNKNOWN))
     return NULL;
   if (!lookup.method && !rely_on_native(b, class, "respond_to_missing?")) {
     const Symbol *hook = symbol_of(b->world->symbols, "respond_to_missing?");
@@ -128,7 +129,8 @@ static Value *make_lambda(Builder *b, Call *call) {
   if (!closure || closure->flag) return closure ? call->block : NULL;
   Virtual lambda = *closure;
   lambda.flag = true;
-  lambda.cells = (Value *[CLOSURE_CELLS]){closure->cells[CLOSURE_ENV], closure->cells[CLOSURE_UPPER]};
+  lambda.cells =
+      (Value *[CLOSURE_CELLS]){closure->cells[CLOSURE_ENV], closure->cells[CLOSURE_UPPER]};
   return virtual_new(b, lambda, closure_type(b, closure->irep, closure->context, true));
 }
 
@@ -235,7 +237,8 @@ static bool send_by_name(Builder *b, Call *call) {
     send_dynamically(b, call, "the name of the method is computed");
     return true;
   }
-  Call named = call_new(b, argument_of(call)->symbol, call->operands.items + 1, argument_count(call));
+  Call named =
+      call_new(b, argument_of(call)->symbol, call->operands.items + 1, argument_count(call));
   named.operands.items[0] = self_of(call);
   named.keywords = call->keywords;
   named.block = call->block;
@@ -343,12 +346,13 @@ static const Method *find_universal_method(Builder *b, const Symbol *name) {
   if (definitions.is_unknown || lookup.status != LOOKUP_FOUND || !lookup.method->boot) return NULL;
   VEC_EACH (method, definitions.methods) {
     /* Kernel's module functions, and NilClass#nil?, do what the common method does. */
-    bool is_twin = (*method)->boot && (symbol_is(name, "nil?") ||
-                                       (*method)->owner->attached == lookup.method->owner);
+    bool is_twin = (*method)->boot &&
+                   (symbol_is(name, "nil?") || (*method)->owner->attached == lookup.method->owner);
     if (*method != lookup.method && !is_twin) return NULL;
   }
   VEC_EACH (class, world->classes)
-    if (!(*class)->is_core && (*class)->kind == CLASS_PLAIN && !class_inherits(*class, world->object))
+    if (!(*class)->is_core && (*class)->kind == CLASS_PLAIN &&
+        !class_inherits(*class, world->object))
       return NULL;
   return is_undefined_somewhere(b, name) ? NULL : lookup.method;
 }
@@ -369,12 +373,13 @@ bool build_universal(Builder *b, Call *call) {
   if (proved_class(receiver)) return false;
   const Method *method = universal_method(b, call->name);
   if (!method || (method->visibility != VISIBLE_PUBLIC && !call->to_self)) return false;
-  if (method->kind == METHOD_NATIVE && intrinsic_of(b, method)->needs_class && receiver->type->count &&
-      receiver->type->classes.count <= 2 && !receiver->type->is_open)
+  if (method->kind == METHOD_NATIVE && intrinsic_of(b, method)->needs_class &&
+      receiver->type->count && receiver->type->classes.count <= 2 && !receiver->type->is_open)
     return false;
   rely_on(b, (Link){.kind = LINK_PRISTINE, .name = call->name});
   const Link *link = rely_on(
-      b, (Link){.kind = LINK_METHOD, .class = b->world->object, .name = call->name, .method = method});
+      b,
+      (Link){.kind = LINK_METHOD, .class = b->world->object, .name = call->name, .method = method});
   if (method->kind == METHOD_NATIVE)
     invoke_native(b, call, method, link);
   else

@@ -45,7 +45,9 @@ static bool is_recursive(const Builder *b, const Frame *callee) {
   for (const Frame *frame = b->frame; frame; frame = frame->caller)
     repeats += frame->irep == callee->irep;
   /* Iterators nest, and so do constructors. */
-  return repeats > (callee->irep->is_core ? 5U : callee->given ? 1U : 0U) ||
+  return repeats > (callee->irep->is_core ? 5U
+                    : callee->given       ? 1U
+                                          : 0U) ||
          (callee->irep == b->unit->key.irep && !callee->irep->is_core);
 }
 
@@ -200,7 +202,8 @@ static void call_unit(Builder *b, Call *call, const Activation *activation) {
     Value *argument = request.arguments.items[i];
     VEC_PUSH(b->arena, operands, class ? guard_class(b, argument, class) : argument);
   }
-  Value *result = emit(b, OP_CALL, rep_of_result(b->analysis, unit), operands.items, operands.count);
+  Value *result =
+      emit(b, OP_CALL, rep_of_result(b->analysis, unit), operands.items, operands.count);
   result->callee = unit;
   finish_call(b, result);
   finish_with_result(b, result, type);
@@ -212,7 +215,8 @@ void invoke_method(Builder *b, Call *call, const Method *method, const Link *lin
     invoke_proc(b, call);
     return;
   }
-  Activation activation = {irep, method, link, NULL, irep->is_core ? callee_context(b) : 0, {{0}, 0}};
+  Activation activation = {irep,    method, link, NULL, irep->is_core ? callee_context(b) : 0,
+                           {{0}, 0}};
   /* `throw` searches the interpreter's frames for that of `catch`. */
   if ((irep->is_core && symbol_is(method->original_name, "catch")) ||
       !bind_arguments(b, call, irep, true, &activation.binding)) {

@@ -59,7 +59,8 @@ static Value *header_value(Builder *b, Value *entry, uint64_t place, bool is_ass
   const Lesson *lesson = entry ? lesson_at(b, place) : NULL;
   if (!lesson && !(is_assigned && entry && entry->rep == REP_INT)) return entry;
   const Type *type = lesson ? type_union(b->types, entry->type, lesson->type) : entry->type;
-  Value *phi = phi_new(b, b->state->block, type, entry->is_proved && !(lesson && lesson->is_unproved));
+  Value *phi =
+      phi_new(b, b->state->block, type, entry->is_proved && !(lesson && lesson->is_unproved));
   VEC_PUSH(b->arena, phi->operands, entry);
   return phi;
 }
@@ -108,9 +109,11 @@ static void match_objects(Builder *b, BackEdge *edge, const Virtual *header, Val
                                              : PAIR_CONFLICT;
   if (pair == PAIR_CONFLICT) learn(b, object_place(loop, header, ALLOCATED), NULL, false);
   if (pair != PAIR_NEW) return;
-  if (header->kind == VIRTUAL_CLOSURE && object->cells[CLOSURE_REAL] && !header->cells[CLOSURE_REAL])
+  if (header->kind == VIRTUAL_CLOSURE && object->cells[CLOSURE_REAL] &&
+      !header->cells[CLOSURE_REAL])
     learn(b, object_place(loop, header, HAS_REAL_PART), NULL, false);
-  if (header->kind == VIRTUAL_CLOSURE && header->cells[CLOSURE_REAL] && !object->cells[CLOSURE_REAL])
+  if (header->kind == VIRTUAL_CLOSURE && header->cells[CLOSURE_REAL] &&
+      !object->cells[CLOSURE_REAL])
     learn(b, object_place(loop, header, ALLOCATED), NULL, false);
   if (header->kind == VIRTUAL_ENV) {
     BITS_EACH (reg, object->shared, header->irep->register_count)

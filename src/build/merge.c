@@ -81,8 +81,8 @@ static void reconcile_paths(Builder *b, const Join *paths) {
       State *const states[] = {paths->items[0], paths->items[k]};
       Pairing pairing = {0};
       for (uint32_t i = 0; i < states[0]->cells.count; i++)
-        changed |= reconcile(b, states, states[0]->cells.items[i], states[1]->cells.items[i],
-                             &pairing);
+        changed |=
+            reconcile(b, states, states[0]->cells.items[i], states[1]->cells.items[i], &pairing);
     }
   }
 }

@@ -1,4 +1,5 @@
-/* Calls of methods written in C: by the table of core methods, and the accessors that mruby makes. */
+/* Calls of methods written in C: by the table of core methods, and the accessors that mruby makes.
+ */
 #include "build/builder.h"
 
 #include <string.h>
@@ -10,8 +11,10 @@ typedef struct BlockFlow {
 } BlockFlow;
 
 static const BlockFlow BLOCK_FLOWS[] = {
-    {"Array", "initialize", "i", "e=eA|B|R"}, {"Hash", "initialize", "S,mS", "d=A|R"},
-    {"Array", "sort!", "eS,eS", "e=eS"},      {"Array", "index", "eS", ""},
+    {"Array", "initialize", "i", "e=eA|B|R"},
+    {"Hash", "initialize", "S,mS", "d=A|R"},
+    {"Array", "sort!", "eS,eS", "e=eS"},
+    {"Array", "index", "eS", ""},
     {"Array", "rindex", "eS", ""},
 };
 
@@ -20,7 +23,8 @@ static const char *const SINGLETON_MAKERS[] = {"instance_eval", "instance_exec",
                                                "singleton_class", "define_singleton_method"};
 
 bool is_boot_method(const Method *method, const char *owner, const char *name) {
-  return symbol_is(method->boot->name, name) && (!owner || !strcmp(method->boot->owner->path, owner));
+  return symbol_is(method->boot->name, name) &&
+         (!owner || !strcmp(method->boot->owner->path, owner));
 }
 
 /* Matching rows */
@@ -86,7 +90,7 @@ static const Primitive *primitive_of(Builder *b, const CoreMethod *row) {
   Analysis *analysis = b->analysis;
   Primitive *primitive = map_get(&analysis->primitives, (uintptr_t)row);
   if (primitive) return primitive;
-  const char *receiver = is_singleton_row(row)             ? ""
+  const char *receiver = is_singleton_row(row)            ? ""
                          : !strcmp(row->owner, "Integer") ? "i"
                          : !strcmp(row->owner, "Float")   ? "f"
                                                           : "v";
@@ -95,9 +99,9 @@ static const Primitive *primitive_of(Builder *b, const CoreMethod *row) {
     *letter = (char)(*letter == 'n' ? 'f' : strchr("if", *letter) ? *letter : 'v');
   bool is_unboxed = row->form != FORM_PARTIAL && !row->result[1] && strchr("ifb", row->result[0]);
   primitive = NEW(analysis->arena, Primitive);
-  *primitive = (Primitive){row->function, letters, is_unboxed ? (Rep)row->result[0] : REP_BOXED,
-                           row->form == FORM_TOTAL ? PRIMITIVE_TOTAL : PRIMITIVE_FALLIBLE,
-                           row->effects};
+  *primitive =
+      (Primitive){row->function, letters, is_unboxed ? (Rep)row->result[0] : REP_BOXED,
+                  row->form == FORM_TOTAL ? PRIMITIVE_TOTAL : PRIMITIVE_FALLIBLE, row->effects};
   map_put(analysis->arena, &analysis->primitives, (uintptr_t)row, primitive);
   return primitive;
 }
@@ -136,7 +140,7 @@ static void build_inline_form(Builder *b, Call *call, const CoreMethod *row) {
   }
   Value *value = (row->form == FORM_CHECKED ? emit_checked : emit_primitive)(
       b, primitive, operands.items, operands.count);
-  Value *result = strcmp(row->result, "S") ? predicted(value, type) : call->operands.items[0];
+  Value *result = predicted(value, type);
   if (row->form != FORM_PARTIAL) {
     produce(b, result);
     return;
@@ -323,8 +327,8 @@ static void construct_struct(Builder *b, Call *call, const Link *link) {
   }
   const Type *type = type_of_class(b->types, class);
   produce(b, is_plain && count
-                 ? virtual_new(b, (Virtual){.kind = VIRTUAL_STRUCT, .count = count, .cells = members},
-                               type)
+                 ? virtual_new(
+                       b, (Virtual){.kind = VIRTUAL_STRUCT, .count = count, .cells = members}, type)
                  : predicted(send_linked(b, call, link), type));
 }
 

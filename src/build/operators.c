@@ -330,7 +330,8 @@ void build_index(Builder *b, const Instruction *instruction) {
   Call call = call_new(b, instruction->name, operands, operands[2] ? 3 : 2);
   call.opcode = instruction;
   call.to_self = true;
-  bool has_name_as_key = operands[1]->type == b->types->symbol || operands[1]->type == b->types->string;
+  bool has_name_as_key =
+      operands[1]->type == b->types->symbol || operands[1]->type == b->types->string;
   Class *own[] = {has_name_as_key ? b->world->hash : b->world->array,
                   has_name_as_key ? b->world->array : b->world->hash};
   ClassList classes = {0};

@@ -5,7 +5,8 @@
 
 State *state_copy(Builder *b, const State *state) {
   State *copy = arena_copy(b->arena, state, sizeof *state);
-  copy->cells.items = arena_copy(b->arena, state->cells.items, state->cells.count * sizeof(Value *));
+  copy->cells.items =
+      arena_copy(b->arena, state->cells.items, state->cells.count * sizeof(Value *));
   copy->cells.capacity = state->cells.count;
   copy->objects.items =
       arena_copy(b->arena, state->objects.items, state->objects.count * sizeof(Virtual *));
@@ -70,8 +71,9 @@ void keep_registers_live_at(Builder *b, uint32_t index) {
 bool is_needed_across_call(const Frame *frame, uint32_t reg) {
   const Irep *irep = frame->irep;
   Bits *const *live = frame->outline->live;
-  if (reg == 0 || (bits_has(live[frame->index + 1], reg) && reg != irep->code.items[frame->index].a))
-    return true;
+  const Instruction *instruction = &irep->code.items[frame->index];
+  bool gets_result = reg == instruction->a && instruction->op != BC_SET_IVAR;
+  if (reg == 0 || (bits_has(live[frame->index + 1], reg) && !gets_result)) return true;
   if (!irep->handlers.count) return false;
   const Handler *handler = flow_handler_at(irep, frame->index, false);
   const Handler *ensure = flow_handler_at(irep, frame->index, true);

@@ -53,7 +53,8 @@ void register_set(Builder *b, uint32_t reg, Value *value) {
     *frame_cell(b, b->frame, FRAME_REGISTERS + reg) = current(b, value);
 }
 
-/* An enclosing frame's env: virtual as far as the closures are, and found at run time from there. */
+/* An enclosing frame's env: virtual as far as the closures are, and found at run time from there.
+ */
 static Value *env_at(Builder *b, uint32_t level, const Irep **owner) {
   *owner = b->frame->irep;
   for (uint32_t i = 0; i < level; i++)
@@ -122,8 +123,8 @@ static const Type *field_type(Builder *b, const Class *class, const Symbol *name
   int field = class_field(class, name);
   bool is_initialized = field >= 0 && (uint32_t)field < class->initialized_fields && !is_tested(b);
   Fact *fact = field_fact(b, class, name);
-  const Type *type = is_initialized ? await(b, fact)
-                                    : type_union(b->types, consult(b, fact), b->types->nil);
+  const Type *type =
+      is_initialized ? await(b, fact) : type_union(b->types, consult(b, fact), b->types->nil);
   return unless_hidden(b, type_union(b->types, type, consult(b, field_fact(b, NULL, name))), name);
 }
 
@@ -145,8 +146,8 @@ static void get_field(Builder *b, Call *call, Class *class) {
     const Type *type = class ? b->types->none : b->types->any;
     VEC_EACH (each, self->type->classes)
       type = type_union(b->types, type, field_type(b, *each, call->name));
-    produce_loaded(b, PRIM(b, IVAR_GET, self, constant_of(b, CONST_NAME, call->name), site_cache(b)),
-                   type);
+    produce_loaded(
+        b, PRIM(b, IVAR_GET, self, constant_of(b, CONST_NAME, call->name), site_cache(b)), type);
   }
 }
 
@@ -164,7 +165,8 @@ static void set_field(Builder *b, Call *call, Class *class) {
   if (object && field >= 0 && !object->flag)
     set_virtual_field(b, self, (uint32_t)field, value);
   else if (field >= 0)
-    CHECKED(b, FIELD_SET, self, constant_int(b, field), constant_int(b, class->fields.count), value);
+    CHECKED(b, FIELD_SET, self, constant_int(b, field), constant_int(b, class->fields.count),
+            value);
   else
     CHECKED(b, IVAR_SET, self, constant_of(b, CONST_NAME, call->name), value, site_cache(b));
   produce(b, value);

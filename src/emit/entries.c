@@ -80,7 +80,10 @@ static void print_attempt(Output *output, FILE *out, const Unit *unit) {
   for (uint32_t i = 0; key->kind != UNIT_SEGMENT && i < key->parameters.count; i++) {
     const Parameter *parameter = &key->parameters.items[i];
     Rep rep = rep_of_class(output->world, parameter->class);
-    fprintf(out, ", %s(registers[%u])", rep == REP_INT ? "rt_int" : rep == REP_FLOAT ? "rt_float" : "",
+    fprintf(out, ", %s(registers[%u])",
+            rep == REP_INT     ? "rt_int"
+            : rep == REP_FLOAT ? "rt_float"
+                               : "",
             parameter->reg);
   }
   fputs("));\n", out);

@@ -1,7 +1,7 @@
 /* One unit as a C function.
  *
- * A unit with handlers is two. The outer one owns the frame and calls setjmp; the inner one does the
- * work, and is called again after a longjmp to carry on at a landing. The C compiler can then
+ * A unit with handlers is two. The outer one owns the frame and calls setjmp; the inner one does
+ * the work, and is called again after a longjmp to carry on at a landing. The C compiler can then
  * optimise the inner one as it would any other. */
 #include "emit/output.h"
 
@@ -19,7 +19,10 @@ typedef struct Printer {
 } Printer;
 
 const char *c_type(Rep rep) {
-  return rep == REP_INT ? "mrb_int" : rep == REP_FLOAT ? "double" : rep == REP_BOOL ? "bool" : "mrb_value";
+  return rep == REP_INT     ? "mrb_int"
+         : rep == REP_FLOAT ? "double"
+         : rep == REP_BOOL  ? "bool"
+                            : "mrb_value";
 }
 
 static void print_parameters(Output *output, FILE *out, const Unit *unit, bool with_types) {
@@ -114,7 +117,9 @@ static void print_jump(const Printer *p, const Block *block) {
 static void print_branch(const Printer *p, const Value *branch) {
   const Block *yes = branch->block->successors.items[0], *no = branch->block->successors.items[1];
   fprintf(p->out, "  if (%s(",
-          yes->is_cold == no->is_cold ? "" : yes->is_cold ? "RT_UNLIKELY" : "RT_LIKELY");
+          yes->is_cold == no->is_cold ? ""
+          : yes->is_cold              ? "RT_UNLIKELY"
+                                      : "RT_LIKELY");
   operand(p, branch->operands.items[0], REP_BOOL);
   fprintf(p->out, ")) goto b%u; else goto b%u;\n", yes->id, no->id);
 }
@@ -188,7 +193,8 @@ static void print_exits(Printer *p) {
       fprintf(p->out, ", RT_BITS(%c, v%u)", (*argument)->rep, (*argument)->id);
     fputs(");\n  goto done;\n", p->out);
   }
-  fprintf(p->out, "stale:\n  left = rt_leave_after_call(FRAME);\ndone:\n  return RT_RESULT(%c, left);\n",
+  fprintf(p->out,
+          "stale:\n  left = rt_leave_after_call(FRAME);\ndone:\n  return RT_RESULT(%c, left);\n",
           p->function->result);
 }
 
@@ -235,7 +241,8 @@ static bool print_callee_prototypes(const Printer *p) {
 static void print_catching_wrapper(const Printer *p, uint32_t number) {
   const Function *function = p->function;
   print_prototype(p->output, p->out, function->unit);
-  fprintf(p->out, " {\n  RT_OWN_FRAME(%u);\n  RT_CATCH(landing);\n  %s result = body_%u(FRAME, landing",
+  fprintf(p->out,
+          " {\n  RT_OWN_FRAME(%u);\n  RT_CATCH(landing);\n  %s result = body_%u(FRAME, landing",
           function->slot_count, c_type(function->result), number);
   print_parameters(p->output, p->out, function->unit, false);
   fputs(");\n  RT_END_CATCH();\n  return result;\n}\n", p->out);

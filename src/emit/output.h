@@ -67,7 +67,8 @@ void print_function(Output *output, FILE *out, Function *function);
 
 /* operands.c */
 
-void print_operand(Output *output, FILE *out, const Function *function, const Value *value, Rep rep);
+void print_operand(Output *output, FILE *out, const Function *function, const Value *value,
+                   Rep rep);
 /* A C condition: whether the boxed `subject` is of exactly `class`. */
 void print_class_test(Output *output, FILE *out, const char *subject, const Class *class);
 

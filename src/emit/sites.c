@@ -23,7 +23,10 @@ static void put_tagged(const Site *site, unsigned tag, uint64_t number) {
 }
 
 static RtSiteKind holding_of(Rep rep) {
-  return rep == REP_INT ? RT_SITE_INT : rep == REP_FLOAT ? RT_SITE_FLOAT : rep == REP_BOOL ? RT_SITE_BOOL : RT_SITE_BOXED;
+  return rep == REP_INT     ? RT_SITE_INT
+         : rep == REP_FLOAT ? RT_SITE_FLOAT
+         : rep == REP_BOOL  ? RT_SITE_BOOL
+                            : RT_SITE_BOXED;
 }
 
 static void put_constant(const Site *site, const Value *value) {
@@ -35,7 +38,9 @@ static void put_constant(const Site *site, const Value *value) {
     put_tagged(site, value->form == CONST_INT ? RT_OPERAND_INT : RT_OPERAND_FLOAT, 0);
     put(site, (uint64_t)value->number);
     break;
-  case CONST_SYMBOL: put_tagged(site, RT_OPERAND_SYMBOL, symbol_number(output, value->symbol)); break;
+  case CONST_SYMBOL:
+    put_tagged(site, RT_OPERAND_SYMBOL, symbol_number(output, value->symbol));
+    break;
   case CONST_OBJECT: put_tagged(site, RT_OPERAND_CLASS, class_number(output, value->class)); break;
   case CONST_LINKED:
     put_tagged(site, RT_OPERAND_LINKED, table_number(output, &output->links, value->link));
@@ -143,7 +148,9 @@ uint32_t site_add(Output *output, Function *function, const Value *point, uint32
   put(&site, table_number(output, &output->units, function->unit));
   put(&site, landing);
   bool is_planned = point->op == OP_LEAVE && point->number;
-  put(&site, !arguments ? holding_of(point->rep) : is_planned ? RT_SITE_END_OF_SEGMENT : RT_SITE_GUARD);
+  put(&site, !arguments   ? holding_of(point->rep)
+             : is_planned ? RT_SITE_END_OF_SEGMENT
+                          : RT_SITE_GUARD);
   put_snapshot(&site);
   return number;
 }

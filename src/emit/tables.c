@@ -59,13 +59,15 @@ static void print_expected_method(Output *output, FILE *out, const Method *metho
 static void print_expected_value(Output *output, FILE *out, const Link *link) {
   static const char *const KINDS[] = {"ANYTHING", "INSTANCE", "INTEGER", "FLOAT", "SYMBOL"};
   uint64_t number = link->symbol ? symbol_number(output, link->symbol) : (uint64_t)link->number;
-  fprintf(out, ", .expects = RT_EXPECTS_%s, .number = 0x%" PRIx64 "u", KINDS[link->holding], number);
+  fprintf(out, ", .expects = RT_EXPECTS_%s, .number = 0x%" PRIx64 "u", KINDS[link->holding],
+          number);
 }
 
 static void print_link(Output *output, FILE *out, const void *item) {
   static const char *const KINDS[] = {"METHOD", "SUPER", "PRISTINE", "ANCESTOR", "CONSTANT"};
   const Link *link = item;
-  fprintf(out, ".kind = RT_LINK_%s", link->kind == LINK_CONSTANT && link->class ? "SCOPED" : KINDS[link->kind]);
+  fprintf(out, ".kind = RT_LINK_%s",
+          link->kind == LINK_CONSTANT && link->class ? "SCOPED" : KINDS[link->kind]);
   print_receivers(output, out, "receivers", link->class);
   print_receivers(output, out, "other", link->other);
   print_name(output, out, "name", link->name);
@@ -204,16 +206,17 @@ void print_tables(Output *output, FILE *out) {
     table_number(output, &files, *file);
   VEC_EACH (require, program->requires)
     table_number(output, &requires, require);
-  const Section sections[] = {{"files", "RtFileInfo", &files, print_file},
-                              {"requires", "RtRequireInfo", &requires, print_require},
-                              {"units", "RtUnitInfo", &output->units, print_unit},
-                              {"links", "RtLinkInfo", &output->links, print_link},
-                              {"shapes", "RtShapeInfo", &output->shapes, print_shape},
-                              {"ireps", "RtIrepInfo", &output->ireps, print_irep},
-                              {"boot_methods", "RtBootMethodInfo", &output->boot_methods, print_boot_method},
-                              {"classes", "RtClassInfo", &output->classes, print_class},
-                              {"texts", "RtText", &output->texts, print_text},
-                              {"symbols", "RtText", &output->symbols, print_symbol}};
+  const Section sections[] = {
+      {"files", "RtFileInfo", &files, print_file},
+      {"requires", "RtRequireInfo", &requires, print_require},
+      {"units", "RtUnitInfo", &output->units, print_unit},
+      {"links", "RtLinkInfo", &output->links, print_link},
+      {"shapes", "RtShapeInfo", &output->shapes, print_shape},
+      {"ireps", "RtIrepInfo", &output->ireps, print_irep},
+      {"boot_methods", "RtBootMethodInfo", &output->boot_methods, print_boot_method},
+      {"classes", "RtClassInfo", &output->classes, print_class},
+      {"texts", "RtText", &output->texts, print_text},
+      {"symbols", "RtText", &output->symbols, print_symbol}};
   for (size_t i = 0; i < COUNT_OF(sections); i++)
     print_section(output, out, &sections[i]);
   fputs("const RtProgram rt_program = {\n  .script_name = ", out);

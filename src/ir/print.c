@@ -31,7 +31,9 @@ static void print_constant(FILE *out, Function *function, const Value *value) {
   case CONST_IDENTITY: fprintf(out, "<%s>", value->link ? value->link->name->text : "entry"); break;
   case CONST_TEXT: fprintf(out, "<%zu bytes>", value->text->length); break;
   case CONST_IREP: fprintf(out, "<%s>", world_irep_name(world, value->irep)); break;
-  case CONST_SEND_SITE: fprintf(out, ":%s", value->send->name ? value->send->name->text : "yield"); break;
+  case CONST_SEND_SITE:
+    fprintf(out, ":%s", value->send->name ? value->send->name->text : "yield");
+    break;
   case CONST_SHAPE: fputs("<shape>", out); break;
   case CONST_FRAME: fputs("<frame>", out); break;
   case CONST_UNIT: fputs("<unit>", out); break;
@@ -89,7 +91,8 @@ static void print_value(FILE *out, Function *function, const Value *value) {
       fprintf(out, " b%u", (*successor)->id);
   }
   if (value->rep == REP_BOXED)
-    fprintf(out, " %s %s", value->is_proved ? "is" : "expect", type_text(function->arena, value->type));
+    fprintf(out, " %s %s", value->is_proved ? "is" : "expect",
+            type_text(function->arena, value->type));
   if (value->slot >= 0) fprintf(out, " in slot %d", value->slot);
   if (value->snapshot) print_snapshot(out, function, value->snapshot);
   fputc('\n', out);

@@ -10,8 +10,8 @@ typedef struct Verifier {
 
 static void require(Verifier *verifier, bool holds, const Value *value, const char *rule) {
   if (!holds && !verifier->fault)
-    verifier->fault =
-        arena_printf(verifier->function->arena, "v%u in b%u: %s", value->id, value->block->id, rule);
+    verifier->fault = arena_printf(verifier->function->arena, "v%u in b%u: %s", value->id,
+                                   value->block->id, rule);
 }
 
 static void verify_use(Verifier *verifier, const Value *user, const Value *used, const Block *at) {

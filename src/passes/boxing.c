@@ -2,7 +2,8 @@
 #include "passes/passes.h"
 
 static PrimitiveId conversion(Rep from, Rep to) {
-  if (to == REP_BOXED) return from == REP_INT ? P_BOX_INT : from == REP_FLOAT ? P_BOX_FLOAT : P_BOX_BOOL;
+  if (to == REP_BOXED)
+    return from == REP_INT ? P_BOX_INT : from == REP_FLOAT ? P_BOX_FLOAT : P_BOX_BOOL;
   return to == REP_INT ? P_UNBOX_INT : to == REP_FLOAT ? P_UNBOX_FLOAT : P_IS_TRUTHY;
 }
 

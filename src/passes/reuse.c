@@ -34,7 +34,8 @@ typedef struct Numbering {
 
 static uint32_t region_of(const Value *value) {
   if (ir_is(value, P_FIELD_GET) || ir_is(value, P_FIELD_SET) || ir_is(value, P_FIELD_INIT))
-    return REGION_FIELDS + (uint32_t)value->operands.items[1]->number % (REGION_COUNT - REGION_FIELDS);
+    return REGION_FIELDS +
+           (uint32_t)value->operands.items[1]->number % (REGION_COUNT - REGION_FIELDS);
   if (ir_is(value, P_ENV_GET) || ir_is(value, P_ENV_SET) || ir_is(value, P_ENV_SHARE))
     return REGION_ENVS;
   return ir_is(value, P_IS_INSTANCE) || ir_is(value, P_IS_KIND_OF) || ir_is(value, P_IS_BLOCK)
@@ -151,8 +152,8 @@ static void number_value(Numbering *numbering, Memory *memory, Value *value) {
     value->replacement = see_through_box(numbering->function, value);
     uint32_t version = ir_effects(value) ? memory->versions[region_of(value)] : 0;
     if (!value->replacement)
-      reuse_or_offer(numbering, number_of(value->primitive, operands, value->operands.count, version),
-                     value);
+      reuse_or_offer(numbering,
+                     number_of(value->primitive, operands, value->operands.count, version), value);
   } else if (value->op == OP_PRIMITIVE) {
     forward_store(numbering, memory, value);
   }

@@ -94,7 +94,8 @@ static bool is_in_snapshot(const Value *point, const Value *value) {
   return false;
 }
 
-static void save_live_values(Function *function, Value *point, const LiveSet *live, bool is_caught) {
+static void save_live_values(Function *function, Value *point, const LiveSet *live,
+                             bool is_caught) {
   VEC_EACH (each, live->members) {
     Value *value = *each;
     if (value->rep != REP_BOXED && !is_caught && !is_in_snapshot(point, value)) continue;
