@@ -55,6 +55,7 @@ RT_WRAP(void, mrb_undef_method_id, (mrb_state * mrb, struct RClass *klass, mrb_s
 static void constant_set(mrb_value holder, mrb_sym name) {
   if (!is_watching) return;
   rt_bind_classes(mrb_class_ptr(holder), name);
+  rt_name_touched(name);
   rt_definitions_changed();
 }
 

@@ -91,10 +91,6 @@ static mrb_value value_of(Deopt *deopt, Cell cell) {
   return make(deopt, &deopt->objects[cell.code / RT_OPERAND_TAGS]);
 }
 
-static mrb_aspec aspec_of(const mrb_irep *irep) {
-  return irep->iseq[0] == OP_ENTER ? PEEK_W(irep->iseq + 1) : 0;
-}
-
 static uint32_t positional_count(mrb_aspec aspec) {
   return MRB_ASPEC_REQ(aspec) + MRB_ASPEC_OPT(aspec) + MRB_ASPEC_REST(aspec) +
          MRB_ASPEC_POST(aspec);
@@ -106,7 +102,7 @@ static bool takes_keywords(mrb_aspec aspec) {
 
 static mrb_value make_env(Deopt *deopt, const Virtual *env) {
   const mrb_irep *irep = rt_ireps[env->detail].irep;
-  mrb_aspec aspec = aspec_of(irep);
+  mrb_aspec aspec = rt_aspec_of(irep);
   if (!mrb_undef_p(env->cells[ENV_REAL].value)) return env->cells[ENV_REAL].value;
   if (env->flags & RT_VIRTUAL_FLAG) return rt_env_of_body(deopt->frame);
   return rt_env_new(deopt->frame, env->cells[ENV_IDENTITY].value, irep->nlocals,
@@ -204,7 +200,7 @@ static mrb_callinfo *push_frame(Deopt *deopt, const Activation *activation, bool
   method.proc = mrb_proc_ptr(rt_proc_of(deopt->frame, value_of(deopt, read_cell(deopt))));
   mrb_value env = value_of(deopt, read_cell(deopt));
   mrb_callinfo *ci = rt_push_callinfo(offset, irep->nregs + 4, method);
-  mrb_aspec aspec = aspec_of(irep);
+  mrb_aspec aspec = rt_aspec_of(irep);
   ci->n = positional_count(aspec) & RT_PACKED;
   ci->nk = takes_keywords(aspec) ? RT_PACKED : 0;
   for (uint32_t reg = 0; reg < irep->nregs; reg++)

@@ -26,11 +26,10 @@ static void notice_scope(const RtIrepInfo *info, const RtMethod *method) {
 
 mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers) {
   notice_scope(info, &origin->method);
-  if (!info->entry || !rt_stack_has_room(origin) || rt_definers_running || !entries_are_enabled)
-    return RT_DECLINED;
-  origin->frame = (RtFrame){.caller = rt_stack.top, .site = RT_SITE_ORIGIN};
-  mrb_value result = info->entry(origin, registers);
-  rt_stack.top = origin->frame.caller;
+  if (!info->entry || rt_definers_running || !entries_are_enabled) return RT_DECLINED;
+  RtFrame *caller = rt_stack.top;
+  mrb_value result = rt_enter_method(info, origin, caller, registers);
+  rt_stack.top = caller;
   return result;
 }
 

@@ -8,6 +8,8 @@
 #include "primitives.h"
 
 #include <mruby/error.h>
+#include <mruby/irep.h>
+#include <mruby/opcode.h>
 #if MRUBY_RELEASE_NO >= 30200
 #include <mruby/internal.h>
 #else
@@ -31,6 +33,10 @@ RT_INLINE void rt_make_permanent(void *object) {
   ((RtSlot *)object)->header |= RT_HEADER_COLOR;
 }
 
+RT_INLINE mrb_aspec rt_aspec_of(const mrb_irep *irep) {
+  return irep->iseq[0] == OP_ENTER ? PEEK_W(irep->iseq + 1) : 0;
+}
+
 /* program.c: the tables meet the VM */
 
 /* Reads the program's files, and finds what the tables name in the booted VM. */
@@ -39,7 +45,11 @@ void rt_program_load(void);
 struct RProc *rt_file_proc(uint32_t file);
 /* The irep's row, or NULL. */
 const RtIrepInfo *rt_irep_info(const mrb_irep *irep);
-uint32_t rt_irep_number(const RtIrepInfo *info);
+
+RT_INLINE uint32_t rt_irep_number(const RtIrepInfo *info) {
+  return (uint32_t)(info - rt_program.ireps.rows);
+}
+
 /* Tells the row of a method or body which lexical scope it has. */
 void rt_note_scope(const struct RProc *proc);
 /* Binds the rows that wait for the constant `holder::name`. */
@@ -117,12 +127,33 @@ mrb_value rt_crossing_run(void);
 mrb_value rt_run_instruction(const uint8_t code[4], mrb_sym name, mrb_int count,
                              const mrb_value *registers);
 bool rt_is_crossing(const mrb_callinfo *ci);
-/* Pushes a callinfo whose registers start `offset` above the current one's, and makes room. */
-mrb_callinfo *rt_push_callinfo(mrb_int offset, mrb_int room, RtMethod method);
+RT_COLD void rt_make_room_for_callinfo(mrb_int registers);
+
+/* Pushes a callinfo whose `room` registers start `offset` above the current one's. */
+RT_INLINE mrb_callinfo *rt_push_callinfo(mrb_int offset, mrb_int room, RtMethod method) {
+  struct mrb_context *context = rt_vm->c;
+  if (RT_UNLIKELY(context->ci->stack + offset + room >= context->stend ||
+                  context->ci + 1 == context->ciend))
+    rt_make_room_for_callinfo(offset + room);
+  mrb_callinfo *ci = ++context->ci;
+  *ci = (mrb_callinfo){.mid = method.name,
+                       .proc = method.proc,
+                       .stack = ci[-1].stack + offset,
+                       .u.target_class = method.owner};
+  return ci;
+}
+
 _Noreturn void rt_throw(struct RObject *exception);
 void rt_interpreter_start(void);
 
 /* entry.c: from the interpreter into compiled code */
+
+/* Like rt_enter, for compiled code that calls a method which has an entry. */
+RT_INLINE mrb_value rt_enter_method(const RtIrepInfo *info, RtOrigin *origin, RtFrame *caller,
+                                    const mrb_value *registers) {
+  origin->frame = (RtFrame){.caller = caller, .site = RT_SITE_ORIGIN};
+  return rt_stack_has_room(origin) ? info->entry(origin, registers) : RT_DECLINED;
+}
 
 /* Runs the irep's entry, which may decline. */
 mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers);
@@ -133,6 +164,7 @@ void rt_entries_start(bool is_enabled);
 /* trace.c: with BC2C_TRACE=1, why the interpreter runs what was compiled */
 
 void rt_trace_deopt(const mrb_irep *irep, uint32_t pc, bool is_after_call);
+void rt_trace_call(RtMethod method);
 void rt_trace_link(uint32_t link);
 
 /* send.c */

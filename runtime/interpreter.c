@@ -43,18 +43,11 @@ static void reserve_callinfos(struct mrb_context *context, ptrdiff_t count) {
   context->ciend = context->cibase + count;
 }
 
-mrb_callinfo *rt_push_callinfo(mrb_int offset, mrb_int room, RtMethod method) {
+void rt_make_room_for_callinfo(mrb_int registers) {
   struct mrb_context *context = rt_vm->c;
-  if (RT_UNLIKELY(context->ci->stack + offset + room >= context->stend))
-    mrb_stack_extend(rt_vm, offset + room);
-  if (RT_UNLIKELY(context->ci + 1 == context->ciend))
+  mrb_stack_extend(rt_vm, registers);
+  if (context->ci + 1 == context->ciend)
     reserve_callinfos(context, 2 * (context->ciend - context->cibase));
-  mrb_callinfo *ci = ++context->ci;
-  *ci = (mrb_callinfo){.mid = method.name,
-                       .proc = method.proc,
-                       .stack = ci[-1].stack + offset,
-                       .u.target_class = method.owner};
-  return ci;
 }
 
 void rt_crossing_begin(void) {

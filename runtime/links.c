@@ -119,7 +119,7 @@ static bool lexical_constant(const RtLinkInfo *info, RtLink *link, mrb_value *va
   struct RClass *klass = MRB_PROC_TARGET_CLASS(scope);
   if (!klass) klass = rt_vm->object_class;
   /* A block in a module's method searches the ancestors of whichever class includes it. */
-  if (home != info->irep && klass->tt == MRB_TT_MODULE) return false;
+  if (home != info->irep && klass->tt == MRB_TT_MODULE && !info->is_unique) return false;
   if (RT_MRUBY_4 && klass->tt == MRB_TT_SCLASS && inherited_constant(klass, name, false, value))
     return true;
   return inherited_constant(attached_module(klass), name, false, value);

@@ -85,6 +85,12 @@ RT_INLINE mrb_value rt_select(mrb_int index, mrb_int count, const mrb_value *ite
                                    : RT_NIL;
 }
 
+/* What a block with several parameters takes them from, given this Array of arguments. */
+RT_INLINE mrb_value rt_block_arguments(mrb_value arguments) {
+  mrb_value first = rt_array_first(arguments);
+  return rt_array_length(arguments) == 1 && mrb_array_p(first) ? first : arguments;
+}
+
 /* A copy of `array` in which the Array at `position` is replaced by its elements. */
 mrb_value rt_array_spread(mrb_value array, mrb_int position);
 

@@ -34,10 +34,6 @@ void rt_mark_kept(void) {
 
 /* Ireps */
 
-uint32_t rt_irep_number(const RtIrepInfo *info) {
-  return (uint32_t)(info - rt_program.ireps.rows);
-}
-
 static const RtIrepInfo **irep_bucket(const mrb_irep *irep) {
   size_t index = (uintptr_t)irep / sizeof(void *) * UINT64_C(0x9e3779b97f4a7c15) >> 32 & irep_mask;
   while (irep_rows[index] && rt_ireps[rt_irep_number(irep_rows[index])].irep != irep)
@@ -73,6 +69,14 @@ static void pin(mrb_irep *irep) {
     pin((mrb_irep *)irep->reps[i]);
 }
 
+/* Self, the arguments and the block are already the registers if there are just enough. */
+static int32_t plain_count_of(const mrb_irep *irep) {
+  mrb_aspec aspec = rt_aspec_of(irep),
+            plain = MRB_ARGS_REQ(31) | MRB_ARGS_OPT(31) | MRB_ARGS_BLOCK();
+  if (irep->iseq[0] != OP_ENTER || aspec & ~plain) return -1;
+  return (int32_t)(MRB_ASPEC_REQ(aspec) + MRB_ASPEC_OPT(aspec)) + 2;
+}
+
 static void find_ireps(void) {
   for (irep_mask = 1; irep_mask < 2 * (size_t)rt_program.ireps.count;)
     irep_mask = irep_mask * 2 + 1;
@@ -89,6 +93,7 @@ static void find_ireps(void) {
     row->irep = info->place == RT_IN_PARENT ? rt_ireps[info->parent].irep->reps[info->position]
                 : info->place == RT_IN_FILE ? file_procs[info->position]->body.irep
                                             : row->scope->body.irep;
+    row->plain_count = info->entry ? plain_count_of(row->irep) : -1;
     *irep_bucket(row->irep) = info;
   }
 }

@@ -96,7 +96,7 @@ typedef struct RtLinkInfo {
   RtExpectation expects;
   RtReceivers receivers, other;
   uint32_t name, irep;
-  bool is_public;
+  bool is_public, is_unique;
   uint64_t number;
 } RtLinkInfo;
 
@@ -153,6 +153,7 @@ typedef struct RtLink {
 typedef struct RtIrep {
   const mrb_irep *irep;
   const struct RProc *scope; /* of a method or body: a Proc of it, once there is one */
+  int32_t plain_count;       /* of values in a call that needs no binding, or -1 */
   bool is_ambiguous;         /* it has had Procs in different lexical scopes */
 } RtIrep;
 

@@ -28,15 +28,20 @@ typedef struct Target {
   mrb_sym name;
   uint32_t generation;
   TargetKind kind;
+  int32_t plain_count; /* as in RtIrep */
+  bool is_public;
   mrb_sym ivar;
   RtIvarCache ivar_cache;
   const RtIrepInfo *compiled;
   RtFound found;
 } Target;
 
-enum { CACHED_TARGETS = 512, MOST_REGISTERS = 24 };
+enum { TARGET_BITS = 9, MOST_REGISTERS = 24 };
 
-static Target targets[CACHED_TARGETS];
+/* Compiled code runs under a hook's callinfo or a fiber's first, which hold self and a block. */
+enum { DOOR_REGISTERS = 2 };
+
+static Target targets[1 << TARGET_BITS];
 static uint32_t generation = 1;
 static mrb_sym call_name;
 
@@ -82,6 +87,10 @@ static void classify(Target *target, RtFound found) {
   const mrb_irep *irep = rt_irep_of(found.method.proc);
   target->found = found;
   target->compiled = irep ? rt_irep_info(irep) : NULL;
+  target->is_public = rt_is_public(found.entry);
+  target->plain_count = target->compiled && !target->compiled->is_block
+                            ? rt_ireps[rt_irep_number(target->compiled)].plain_count
+                            : -1;
   target->ivar = rt_attribute_of(found.method.proc, false);
   target->kind = MRB_METHOD_UNDEF_P(found.entry) ? TARGET_VM
                  : irep         ? (irep->iseq[0] == OP_CALL ? TARGET_PROC_CALL : TARGET_BYTECODE)
@@ -90,14 +99,18 @@ static void classify(Target *target, RtFound found) {
                                                    : TARGET_VM;
 }
 
-static Target *find_target(mrb_value receiver, mrb_sym name) {
+static RT_COLD void refill(Target *target, struct RClass *klass, mrb_sym name) {
+  *target = (Target){.klass = klass, .name = name, .generation = generation};
+  classify(target, rt_find_method(klass, name));
+}
+
+RT_INLINE Target *find_target(mrb_value receiver, mrb_sym name) {
   struct RClass *klass = rt_receiver_class(receiver);
-  Target *target = &targets[((uintptr_t)klass / sizeof(RtSlot) * 31 + name) % CACHED_TARGETS];
+  uint64_t hash = ((uintptr_t)klass + name) * UINT64_C(0x9e3779b97f4a7c15);
+  Target *target = &targets[hash >> (64 - TARGET_BITS)];
   if (RT_UNLIKELY(target->klass != klass || target->name != name ||
-                  target->generation != generation)) {
-    *target = (Target){.klass = klass, .name = name, .generation = generation};
-    classify(target, rt_find_method(klass, name));
-  }
+                  target->generation != generation))
+    refill(target, klass, name);
   return target;
 }
 
@@ -146,6 +159,7 @@ static mrb_value send_in_vm(const Call *call) {
 
 static mrb_value interpret(const Call *call, RtMethod method) {
   const mrb_irep *irep = method.proc->body.irep;
+  if (RT_UNLIKELY(rt_statistics.is_tracing)) rt_trace_call(method);
   rt_crossing_begin();
   mrb_callinfo *ci = push_call(call, 1, irep->nregs, method);
   ci->pc = irep->iseq;
@@ -155,35 +169,54 @@ static mrb_value interpret(const Call *call, RtMethod method) {
 }
 
 /* The VM checks what a C method declares, before it calls it. */
-RT_INLINE void check_argument_count(const Call *call, mrb_method_t entry) {
+RT_INLINE mrb_aspec declared_arguments(mrb_method_t entry) {
 #if RT_MRUBY_4
-  mrb_aspec aspec = MRB_METHOD_FUNC_P(entry)                   ? MRB_MT_ASPEC(entry.flags)
-                    : MRB_PROC_NOARG_P(MRB_METHOD_PROC(entry)) ? MRB_ARGS_NONE()
-                                                               : MRB_ARGS_ANY();
+  if (MRB_METHOD_FUNC_P(entry)) return MRB_MT_ASPEC(entry.flags);
+  return MRB_PROC_NOARG_P(MRB_METHOD_PROC(entry)) ? MRB_ARGS_NONE() : MRB_ARGS_ANY();
 #else
-  mrb_aspec aspec =
-      MRB_METHOD_FUNC_P(entry) && MRB_METHOD_NOARG_P(entry) ? MRB_ARGS_NONE() : MRB_ARGS_ANY();
+  return MRB_METHOD_FUNC_P(entry) && MRB_METHOD_NOARG_P(entry) ? MRB_ARGS_NONE() : MRB_ARGS_ANY();
 #endif
-  mrb_int count = call->count;
-  if (has_keywords(call) && !MRB_ASPEC_KEY(aspec) && !MRB_ASPEC_KDICT(aspec))
-    count += !rt_no_keywords(call->keywords);
+}
+
+RT_INLINE void check_argument_count(mrb_aspec aspec, mrb_int count) {
   int fewest = MRB_ASPEC_REQ(aspec) + MRB_ASPEC_POST(aspec);
   int most = MRB_ASPEC_REST(aspec) ? -1 : fewest + (int)MRB_ASPEC_OPT(aspec);
   if (RT_UNLIKELY(count < fewest || (most >= 0 && count > most)))
     mrb_argnum_error(rt_vm, count, fewest, most);
 }
 
-static mrb_value call_native(const Call *call, const RtFound *found) {
+/* Calls the C method whose callinfo is on top, and pops that. */
+RT_INLINE mrb_value run_native(mrb_func_t function, mrb_value self) {
   mrb_state *mrb = rt_vm;
   int arena = mrb->gc.arena_idx;
-  mrb_method_t entry = found->entry;
-  push_call(call, mrb_ci_nregs(mrb->c->ci), 0, found->method)->cci = RT_CALLED_FROM_C;
-  check_argument_count(call, entry);
-  mrb_value result = MRB_METHOD_CFUNC(entry)(mrb, call->self);
+  mrb_value result = function(mrb, self);
   mrb->c->ci--;
   mrb->gc.arena_idx = arena;
   if (RT_UNLIKELY(mrb->exc)) rt_throw(mrb->exc);
   return result;
+}
+
+static mrb_value call_native(const Call *call, const RtFound *found) {
+  mrb_method_t entry = found->entry;
+  push_call(call, DOOR_REGISTERS, 0, found->method)->cci = RT_CALLED_FROM_C;
+  mrb_int count = call->count;
+  mrb_aspec aspec = declared_arguments(entry);
+  if (has_keywords(call) && !MRB_ASPEC_KEY(aspec) && !MRB_ASPEC_KDICT(aspec))
+    count += !rt_no_keywords(call->keywords);
+  check_argument_count(aspec, count);
+  return run_native(MRB_METHOD_CFUNC(entry), call->self);
+}
+
+/* For values that are already laid out as the VM's registers are. */
+RT_INLINE mrb_value call_native_plainly(mrb_method_t entry, const RtMethod *method, mrb_int count,
+                                        const mrb_value *values) {
+  mrb_callinfo *ci = rt_push_callinfo(DOOR_REGISTERS, count, *method);
+  ci->cci = RT_CALLED_FROM_C;
+  ci->n = (count - 2) & RT_PACKED;
+  for (mrb_int i = 0; i < count; i++)
+    ((volatile mrb_value *)ci->stack)[i].w = values[i].w; /* too few for a call of memcpy to pay */
+  check_argument_count(declared_arguments(entry), count - 2);
+  return run_native(MRB_METHOD_CFUNC(entry), values[0]);
 }
 
 /* Compiled code */
@@ -192,7 +225,7 @@ static mrb_value call_native(const Call *call, const RtFound *found) {
 static bool bind(const Call *call, const struct RProc *proc, mrb_value *registers) {
   const mrb_irep *irep = proc->body.irep;
   if (irep->iseq[0] != OP_ENTER || has_keywords(call)) return false;
-  mrb_aspec aspec = PEEK_W(irep->iseq + 1);
+  mrb_aspec aspec = rt_aspec_of(irep);
   mrb_int named = MRB_ASPEC_REQ(aspec) + MRB_ASPEC_OPT(aspec), has_rest = MRB_ASPEC_REST(aspec);
   mrb_aspec simple = MRB_ARGS_REQ(31) | MRB_ARGS_OPT(31) | MRB_ARGS_REST() | MRB_ARGS_BLOCK();
   if (aspec & ~simple || named + 3 > MOST_REGISTERS) return false;
@@ -279,20 +312,40 @@ RT_INLINE Call read_call(RtMessage message, mrb_int count, const mrb_value *valu
   return call;
 }
 
-mrb_value rt_send(RtFrame *frame, RtMessage message, mrb_int count, mrb_value *values) {
-  rt_stack.top = frame;
+static __attribute__((noinline)) mrb_value send_in_general(RtMessage message, mrb_int count,
+                                                           const mrb_value *values) {
   Call call = read_call(message, count, values);
   if (message.flags & RT_SEND_YIELD) return call_proc(&call);
   Target *target = find_target(call.self, message.name);
   bool is_plain = (mrb_nil_p(call.block) || mrb_proc_p(call.block)) &&
                   (!has_keywords(&call) || mrb_hash_p(call.keywords)) &&
-                  (message.flags & RT_SEND_TO_SELF || rt_is_public(target->found.entry));
+                  (message.flags & RT_SEND_TO_SELF || target->is_public);
   return RT_LIKELY(is_plain) ? dispatch(&call, target) : send_in_vm(&call);
+}
+
+mrb_value rt_send(RtFrame *frame, RtMessage message, mrb_int count, mrb_value *values) {
+  rt_stack.top = frame;
+  if (message.flags > RT_SEND_TO_SELF || !mrb_nil_p(values[count - 1]))
+    return send_in_general(message, count, values);
+  const Target *target = find_target(values[0], message.name);
+  if (target->plain_count == count && (message.flags || target->is_public)) {
+    RtOrigin origin;
+    origin.method = target->found.method;
+    origin.callinfo = -1;
+    mrb_value result = rt_enter_method(target->compiled, &origin, frame, values);
+    if (RT_LIKELY(!mrb_undef_p(result))) return result;
+    rt_stack.top = frame;
+  }
+  if (target->kind == TARGET_NATIVE && count < RT_PACKED && (message.flags || target->is_public))
+    return call_native_plainly(target->found.entry, &target->found.method, count, values);
+  return send_in_general(message, count, values);
 }
 
 mrb_value rt_send_linked(RtFrame *frame, RtMessage message, const RtLink *link, mrb_int count,
                          mrb_value *values) {
   rt_stack.top = frame;
+  if (RT_LIKELY(link->is_plain && message.flags <= RT_SEND_TO_SELF && count < RT_PACKED))
+    return call_native_plainly(link->found, &link->method, count, values);
   Call call = read_call(message, count, values);
   RtFound found = {link->found, link->method};
   const mrb_irep *irep = rt_irep_of(found.method.proc);

@@ -11,6 +11,12 @@ void rt_trace_deopt(const mrb_irep *irep, uint32_t pc, bool is_after_call) {
                 is_after_call ? "after a call" : "at a failed guard");
 }
 
+void rt_trace_call(RtMethod method) {
+  bool is_block = !MRB_PROC_SCOPE_P(method.proc);
+  (void)fprintf(stderr, "bc2c: the interpreter runs %s%s\n", is_block ? "a block in " : "",
+                method.name ? mrb_sym_name(rt_vm, method.name) : "<main>");
+}
+
 void rt_trace_link(uint32_t link) {
   const RtLinkInfo *info = &rt_program.links.rows[link];
   bool has_class = info->kind != RT_LINK_CONSTANT && info->kind != RT_LINK_PRISTINE;

@@ -32,6 +32,14 @@ RT_INLINE bool rt_is_frozen(mrb_value value) {
   return mrb_immediate_p(value) || rt_frozen(rt_object(value));
 }
 
+RT_INLINE bool rt_freeze_plain(mrb_value value, mrb_value *result) {
+  *result = value;
+  if (rt_is_frozen(value)) return true;
+  if (rt_object(value)->c->tt == MRB_TT_SCLASS) return false;
+  rt_slot(value)->header |= RT_HEADER_FROZEN;
+  return true;
+}
+
 RT_INLINE mrb_int rt_identity_hash(mrb_value value) {
   return mrb_obj_id(value);
 }

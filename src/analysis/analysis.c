@@ -95,7 +95,7 @@ static void emit_with_callees(Unit *root, Arena *arena, bool *is_covered) {
     is_covered[unit->key.irep->id] = true;
     VEC_EACH (irep, unit->inlined)
       is_covered[(*irep)->id] = true;
-    VEC_EACH (callee, unit->callees)
+    VEC_EACH (callee, unit->needed)
       VEC_PUSH(arena, pending, *callee);
   }
 }

@@ -34,6 +34,7 @@ typedef struct UnitKey {
   uint32_t start;        /* the first instruction */
   const Link *link;      /* of a direct method: how it was found */
   uint64_t context;      /* of core code: the place in the program that it works for */
+  bool spreads_rest;     /* the rest Array is passed as its elements, of which there may be none */
   bool spreads_keywords; /* the keyword Hash is passed as its entries, of which there may be none */
   ParameterList parameters;
 } UnitKey;
@@ -48,7 +49,8 @@ typedef struct Unit {
   bool is_queued, is_reached, is_emitted;
   Map lessons; /* what earlier builds found out too late, by place */
   /* From the latest build: */
-  VEC(struct Unit *) callees;
+  VEC(struct Unit *) callees; /* whose types it uses */
+  VEC(struct Unit *) needed;  /* whose code it uses */
   VEC(const Irep *) inlined;
 } Unit;
 
@@ -59,6 +61,7 @@ typedef enum FactKind {
   FACT_FIELD,      /* a class, and an ivar */
   FACT_ANY_FIELD,  /* none, and an ivar of an object of unknown class */
   FACT_MEMBER,     /* a Struct class, and a position */
+  FACT_ENTRY,      /* the atom of a Hash, and a Symbol key */
   FACT_VARIABLE,   /* none, and a global or class variable */
   FACT_CONSTANT,   /* a Constant */
   FACT_SHARED,     /* an irep, and a register that closures share */
@@ -108,6 +111,7 @@ Unit *analysis_unit(Analysis *analysis, const UnitKey *key);
 Unit *analysis_segment(Analysis *analysis, const Irep *irep, uint32_t start);
 /* Notes that unseen code may call `irep`, which therefore needs its entry unit. */
 void analysis_expose(Analysis *analysis, const Irep *irep);
+Unit *analysis_core_entry(Analysis *analysis, const Irep *block);
 /* Gives an idle entry unit to an irep that is not exposed. */
 void analysis_expose_idle(Analysis *analysis, const Irep *irep);
 /* Whether the interpreter can hand over to the unit, as it can only with every argument in place.

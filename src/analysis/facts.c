@@ -52,8 +52,8 @@ void fact_add(Analysis *analysis, Fact *fact, const Type *type) {
 
 static uint64_t digest_of(const UnitKey *key) {
   uint64_t digest = map_mix(map_pair(key->irep->id, key->start), key->context);
-  digest = map_mix(
-      digest, map_pair(key->link ? key->link->id + 1 : 0, key->kind * 2 + key->spreads_keywords));
+  digest = map_mix(digest, map_pair(key->link ? key->link->id + 1 : 0,
+                                    key->kind * 4 + key->spreads_rest * 2 + key->spreads_keywords));
   VEC_EACH (parameter, key->parameters)
     digest = map_mix(digest + parameter->reg,
                      map_pair(parameter->class ? parameter->class->id + 1 : 0,
@@ -111,12 +111,13 @@ void analysis_refuse(Analysis *analysis, Unit *unit, Refusal refusal) {
 
 bool unit_is_enterable(const Unit *unit) {
   const Irep *irep = unit->key.irep;
-  return unit->key.kind != UNIT_SEGMENT && !unit->key.spreads_keywords &&
+  return unit->key.kind != UNIT_SEGMENT && !unit->key.spreads_keywords && !unit->key.spreads_rest &&
          unit->key.start == (uint32_t)irep->has_enter + irep->parameters.optional;
 }
 
 /* `method` and `receiver` are NULL for an entry that takes any self. */
-static void add_entry(Analysis *analysis, const Irep *irep, const Method *method, Class *receiver) {
+static Unit *add_entry(Analysis *analysis, const Irep *irep, const Method *method,
+                       Class *receiver) {
   UnitKey key = {
       .kind = UNIT_ENTRY, .irep = irep, .start = irep->has_enter + irep->parameters.optional};
   if (method)
@@ -126,7 +127,11 @@ static void add_entry(Analysis *analysis, const Irep *irep, const Method *method
   uint32_t last = irep->has_enter ? parameters_block_register(&irep->parameters) : 0;
   for (uint32_t reg = 0; reg <= last && reg < irep->register_count; reg++)
     VEC_PUSH(analysis->arena, key.parameters, (Parameter){reg, NULL, reg ? NULL : receiver, {0}});
-  analysis_unit(analysis, &key);
+  return analysis_unit(analysis, &key);
+}
+
+Unit *analysis_core_entry(Analysis *analysis, const Irep *block) {
+  return add_entry(analysis, block, NULL, NULL);
 }
 
 static void list_receivers(Analysis *analysis, Class *class, const Method *method,
@@ -160,6 +165,5 @@ void analysis_expose(Analysis *analysis, const Irep *irep) {
 
 void analysis_expose_idle(Analysis *analysis, const Irep *irep) {
   analysis->is_exposed[irep->id] = true;
-  add_entry(analysis, irep, NULL, NULL);
-  analysis->units.items[analysis->units.count - 1]->is_idle = true;
+  add_entry(analysis, irep, NULL, NULL)->is_idle = true;
 }

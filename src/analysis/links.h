@@ -32,6 +32,7 @@ typedef struct Link {
   const Method *method;
   const Irep *irep;
   Holding holding;
+  bool is_unique; /* of a constant: no other has its name */
   int64_t number;
 } Link;
 

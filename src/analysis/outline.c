@@ -278,8 +278,12 @@ static void find_exits(Outline *outline, uint32_t index) {
   const Instruction *instruction = &outline->irep->code.items[index];
   Opcode op = instruction->op;
   outline->exits |= op == BC_BREAK;
+  outline->sends |= op == BC_SEND || op == BC_SUPER;
   outline->returns_outward |= op == BC_RETURN_METHOD;
-  outline->has_loop |= flow_is_jump(instruction) && instruction->target <= index;
+  for (uint32_t i = instruction->target; flow_is_jump(instruction) && i <= index; i++) {
+    outline->has_loop = true;
+    bits_add(outline->in_loop, i);
+  }
   if (op == BC_JUMP_UNWIND || (op >= BC_RETURN && op <= BC_BREAK))
     outline->unwinds |= flow_handler_at(outline->irep, index, true) != NULL;
 }
@@ -298,6 +302,7 @@ const Outline *outline_of(Outlines *outlines, const Irep *irep) {
                        .flow = flow_build(outlines->arena, irep),
                        .captured = bits_new(outlines->arena, irep->register_count),
                        .written = bits_new(outlines->arena, irep->register_count),
+                       .in_loop = bits_new(outlines->arena, irep->code.count + 1),
                        .body = find_body(irep)};
   for (uint32_t index = 0; index < irep->code.count; index++) {
     find_variables(outlines, outline, &irep->code.items[index]);

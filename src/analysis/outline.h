@@ -37,11 +37,12 @@ typedef struct Outline {
   Refusal refusal;          /* of a method or block */
   VEC(Upvar) upvars;        /* used by it, or by the blocks inside it */
   Bits *captured, *written; /* its own registers that those blocks use, and assign */
-  bool makes_closures, has_loop;
+  bool makes_closures, has_loop, sends;
   bool exits;           /* has a break, or a return at any depth, that leaves a plain block */
   bool returns_outward; /* the second of these */
   bool unwinds;         /* leaves the range of an ensure by a jump or return */
   uint32_t body;        /* the first instruction after the defaults of optional arguments */
+  Bits *in_loop;        /* by instruction */
   Bits **live;          /* by instruction: registers that are read before they are written */
 } Outline;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A larger union is cut short and opened, which bounds the cost of any one type. */
-enum { MOST_ATOMS = 192 };
+enum { MOST_ATOMS = 400 };
 
 static void list_classes(Types *types, Type *type) {
   for (uint32_t i = 0; i < type->count; i++)
@@ -42,6 +42,12 @@ const Type *type_of_class(Types *types, Class *class) {
 const Type *type_of_site(Types *types, Class *class, uint64_t site) {
   return singleton_type(types, &types->by_site, map_mix(site, class->id),
                         (Atom){.class = class, .is_site = true});
+}
+
+const Type *type_of_symbol(Types *types, const Symbol *symbol) {
+  if (!world_methods_named(types->world, symbol).count) return types->symbol;
+  return singleton_type(types, &types->by_site, symbol->id,
+                        (Atom){.class = types->world->symbol, .symbol = symbol});
 }
 
 void types_init(Types *types, Arena *arena, World *world) {

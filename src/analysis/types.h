@@ -26,11 +26,13 @@ typedef struct Atom {
   Fact misses; /* the keys that are looked up in a Hash, and so given to its default block */
   /* An Array literal's elements by position; `elements` has only what was stored later. */
   Fact *positions;
-  Fact positioned; /* all of those together */
+  Fact positioned; /* all of those together; of a Hash, all of its FACT_ENTRYs */
   uint32_t position_count;
+  bool was_made, varies_in_length;
   const Irep *block; /* of a Proc */
   uint64_t context;  /* of a Proc: that of the code that made it */
   bool is_lambda;
+  const Symbol *symbol; /* of a Symbol that is the name of a method */
 } Atom;
 
 struct Type {
@@ -53,6 +55,8 @@ void types_init(Types *types, Arena *arena, World *world);
 const Type *type_of_class(Types *types, Class *class);
 /* The instances of `class` made at `site`. Its one atom is the same on every call. */
 const Type *type_of_site(Types *types, Class *class, uint64_t site);
+/* A Symbol that names a method has an atom of its own, so that `send` can be followed. */
+const Type *type_of_symbol(Types *types, const Symbol *symbol);
 const Type *type_union(Types *types, const Type *left, const Type *right);
 
 typedef bool ClassFilter(const Class *class, const void *data);

@@ -30,8 +30,7 @@ static Value *allocate_hash(Builder *b, const Virtual *hash) {
   const Type *type = hash->node->type;
   Value *real = become(b, hash->node, PRIM(b, HASH_NEW, constant_int(b, hash->count / 2)));
   for (uint32_t i = 0; i < hash->count; i += 2) {
-    teach_contents(b, type, PART_KEYS, b->types->symbol);
-    teach_contents(b, type, PART_ELEMENTS, hash->cells[i + 1]->type);
+    teach_entry(b, type, hash->cells[i], hash->cells[i + 1]->type);
     PRIM(b, HASH_INIT, real, hash->cells[i], hash->cells[i + 1]);
   }
   return real;

@@ -5,30 +5,46 @@ static bool bind_keywords(Builder *b, const Call *call, const Parameters *parame
                           ValueList *arguments, Value **keywords) {
   enum { FIRST_RELEASE_WITHOUT_COPY = 40000 };
   const Virtual *given = virtual_of(b, call->keywords, VIRTUAL_HASH);
-  if (call->keywords && (!given || !given->count)) return false;
+  bool copies = parameters->keywords && b->world->target->release < FIRST_RELEASE_WITHOUT_COPY;
+  if (call->keywords && !given && parameters_take_keywords(parameters) &&
+      type_sole_class(call->keywords->type) == b->world->hash) {
+    *keywords = guard_class(b, call->keywords, b->world->hash);
+    if (copies) *keywords = proved(CHECKED(b, HASH_COPY, *keywords), (*keywords)->type);
+    return true;
+  }
+  if (call->keywords && (!given || (!given->count && !parameters_take_keywords(parameters))))
+    return false;
   if (!parameters_take_keywords(parameters)) {
     if (given) VEC_PUSH(b->arena, *arguments, call->keywords);
     return !given || !call->has_splat;
   }
   if (!given)
     *keywords = hash_new(b, NULL, 0);
-  else if (parameters->keywords && b->world->target->release < FIRST_RELEASE_WITHOUT_COPY)
+  else if (copies)
     *keywords = hash_new(b, given->cells, given->count);
   else
     *keywords = call->keywords;
   return true;
 }
 
-/* A real Array of arguments fits a callee that takes an exact number. */
+/* A real Array of arguments fits a callee whose parameters do not depend on its length. */
 static bool spread_splat(Builder *b, const Parameters *parameters, bool is_strict,
-                         ValueList *arguments) {
+                         ValueList *arguments, Value **rest) {
   Value *array = allocate(b, arguments->items[0]);
-  if (!is_strict || parameters->optional || parameters->rest) return false;
-  uint32_t count = (uint32_t)parameters->required + parameters->post;
-  guard(b, PRIM(b, INT_EQ, PRIM(b, ARRAY_LENGTH, array), constant_int(b, count)));
+  if (parameters->optional || parameters->post) return false;
+  Value *required = constant_int(b, parameters->required);
+  if (is_strict)
+    guard(b, emit_primitive(b, &PRIMITIVES[parameters->rest ? P_INT_GE : P_INT_EQ],
+                            OPERANDS(PRIM(b, ARRAY_LENGTH, array), required)));
+  if (!is_strict && parameters_positional(parameters) > 1) {
+    const Type *inner = type_narrow(b->types, element_at(b, array->type, 0), b->world->array);
+    if (!type_has(element_at(b, array->type, 0), b->world->array)) inner = b->types->none;
+    array = predicted(PRIM(b, BLOCK_ARGUMENTS, array), type_union(b->types, array->type, inner));
+  }
   arguments->count = 0;
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < parameters->required; i++)
     VEC_PUSH(b->arena, *arguments, destructure(b, array, i));
+  if (parameters->rest) *rest = rest_of_array(b, array, parameters->required, 0);
   return true;
 }
 
@@ -81,17 +97,19 @@ bool bind_arguments(Builder *b, const Call *call, const Irep *irep, bool is_stri
     VEC_PUSH(b->arena, arguments, call->operands.items[i]);
   Value *keywords = NULL;
   if (!bind_keywords(b, call, parameters, &arguments, &keywords)) return false;
-  if (call->has_splat && !spread_splat(b, parameters, is_strict, &arguments)) return false;
+  Value *rest = NULL;
+  if (call->has_splat && !spread_splat(b, parameters, is_strict, &arguments, &rest)) return false;
   uint32_t fewest = (uint32_t)parameters->required + parameters->post;
   uint32_t positional = parameters_positional(parameters);
-  if (is_strict &&
-      (arguments.count < fewest || (!parameters->rest && arguments.count > positional)))
-    return false;
-  if (!is_strict && positional > 1 && arguments.count == 1 &&
+  binding->raises = is_strict && (arguments.count < fewest ||
+                                  (!parameters->rest && arguments.count > positional));
+  if (binding->raises) return false;
+  if (!is_strict && !call->has_splat && positional > 1 && arguments.count == 1 &&
       !spread_lone_argument(b, parameters, &arguments))
     return false;
 
   bind_positional(b, parameters, arguments, binding);
+  if (rest) binding->registers.items[1 + parameters->required] = rest;
   if (keywords) VEC_PUSH(b->arena, binding->registers, keywords);
   VEC_PUSH(b->arena, binding->registers, call->block);
   return true;

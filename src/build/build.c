@@ -18,9 +18,13 @@ static const Type *parameter_type(Builder *b, Parameter *parameter) {
   const UnitKey *key = &b->unit->key;
   if (key->kind != UNIT_ENTRY) return consult(b, &parameter->fact);
   Fact *seen = analysis_fact(b->analysis, FACT_ARGUMENT, key->irep->id, parameter->reg, 0);
-  if (parameter->reg == 0 && key->irep->kind == IREP_BLOCK)
-    seen = analysis_fact(b->analysis, FACT_SHARED, key->irep->parent->id, 0, 0);
-  return type_union(b->types, consult(b, seen), b->types->any);
+  const Type *type = consult(b, seen);
+  if (parameter->reg || key->irep->kind != IREP_BLOCK)
+    return type_union(b->types, type, b->types->any);
+  /* A block keeps its maker's self, unless it is seen to be given another. */
+  Fact *makers = analysis_fact(b->analysis, FACT_SHARED, key->irep->parent->id, 0, 0);
+  type = type_union(b->types, type, consult(b, makers));
+  return type_is_empty(type) ? b->types->any : type;
 }
 
 /* A segment's parameters are the registers of the interpreter's frame. */
@@ -31,7 +35,7 @@ static Value *body_register(Builder *b, Parameter *parameter) {
   return predicted(PRIM(b, BODY_REGISTER, frame, constant_int(b, parameter->reg)), type);
 }
 
-static ValueList receive_parameters(Builder *b, ValueList *keywords) {
+static ValueList receive_parameters(Builder *b, ValueList *rest, ValueList *keywords) {
   UnitKey *key = &b->unit->key;
   uint32_t count = key->irep->register_count;
   ValueList registers = {NEW_ARRAY(b->arena, Value *, count), count, count};
@@ -43,6 +47,9 @@ static ValueList receive_parameters(Builder *b, ValueList *keywords) {
     if (parameter->keyword) {
       VEC_PUSH(b->arena, *keywords, constant_symbol(b, parameter->keyword));
       VEC_PUSH(b->arena, *keywords, value);
+    } else if (key->spreads_rest &&
+               parameter->reg == parameters_rest_register(&key->irep->parameters)) {
+      VEC_PUSH(b->arena, *rest, value);
     } else {
       registers.items[parameter->reg] = value;
     }
@@ -71,8 +78,11 @@ static void enter_unit(Builder *b, Frame *frame) {
                    .index = key->start,
                    .context = key->context};
   if (irep->kind != IREP_METHOD) frame->method = NULL;
-  ValueList keywords = {0};
-  frame_push(b, frame, identity, identity, receive_parameters(b, &keywords));
+  ValueList rest = {0}, keywords = {0};
+  frame_push(b, frame, identity, identity, receive_parameters(b, &rest, &keywords));
+  if (key->spreads_rest)
+    register_set(b, parameters_rest_register(&irep->parameters),
+                 array_new(b, rest.items, rest.count));
   if (key->spreads_keywords)
     register_set(b, 1 + parameters_positional(&irep->parameters),
                  hash_new(b, keywords.items, keywords.count));
@@ -103,7 +113,7 @@ static bool try_building(Arena *arena, Analysis *analysis, Unit *unit, Function 
   fact_read(analysis, &unit->result, unit);
   *b.function = (Function){
       .arena = arena, .analysis = analysis, .unit = unit, .result = rep_of_result(analysis, unit)};
-  unit->callees.count = unit->inlined.count = 0;
+  unit->callees.count = unit->needed.count = unit->inlined.count = 0;
   b.state->block = ir_block(b.function);
   VEC_PUSH(arena, b.state->cells, NULL);
   Frame frame;

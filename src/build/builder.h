@@ -62,7 +62,6 @@ typedef struct Builder {
   State *state; /* NULL where nothing can run */
   Frame *frame;
   Map constants, links;
-  uint32_t inlined_size;
   uint32_t made; /* virtual objects, by the current instruction */
   bool must_rebuild;
 } Builder;
@@ -77,6 +76,8 @@ typedef struct Call {
   bool to_self, is_super;
   bool is_yield;             /* the receiver is a Proc, to be called without a message */
   const Instruction *opcode; /* set if it comes from an operator or index instruction */
+  bool is_fallback;          /* the classes that were expected have cases of their own */
+  uint32_t case_count;       /* how many classes its receiver was split into */
   /* Once it is known to reach a C method: */
   const Method *method;
   const Link *link;
@@ -280,6 +281,11 @@ const Type *contents_of(Builder *b, const Type *type, Part part);
 /* The element at a constant index, or nil. */
 const Type *element_at(Builder *b, const Type *type, int64_t index);
 void teach_contents(Builder *b, const Type *type, Part part, const Type *gained);
+/* The length that every Array of the type is made with and keeps, or -1. */
+int expected_length(Builder *b, const Type *type);
+/* A Hash keeps the types of its values apart by constant Symbol key. */
+const Type *entry_at(Builder *b, const Type *type, const Value *key);
+void teach_entry(Builder *b, const Type *type, const Value *key, const Type *value);
 void teach_positions(Builder *b, const Type *type, Value *const *elements, uint32_t count);
 /* Evaluates the type and the stores of the table of core methods. `block` is the term R. */
 const Type *evaluate_type(Builder *b, const Call *call, const char **text, const Type *block);
@@ -290,7 +296,12 @@ void evaluate_stores(Builder *b, const Call *call, const char *text, const Type 
 Value *array_new(Builder *b, Value *const *elements, uint32_t count);
 /* A virtual Hash of these pairs, or NULL if their keys are not distinct constant Symbols. */
 Value *hash_new(Builder *b, Value *const *pairs, uint32_t count);
+/* A virtual copy of a real Array whose length is expected, or of an empty Hash; or else the value.
+ */
+Value *unpack_if_expected(Builder *b, Value *value);
 int hash_find(const Virtual *hash, const Symbol *key);
+/* A new Array of the elements between the first `before` and the last `after`. */
+Value *rest_of_array(Builder *b, Value *value, uint32_t before, uint32_t after);
 Value *destructure(Builder *b, Value *value, uint32_t index);
 /* Reads a virtual Array. NULL if it has to be real for that. */
 Value *virtual_array_get(Builder *b, Value *array, Value *index);
@@ -326,6 +337,8 @@ void send_dynamically(Builder *b, Call *call, const char *reason);
 Value *send_linked(Builder *b, Call *call, const Link *link);
 /* Tells inference that unseen code will call any block in `value`. */
 void expose_blocks(Builder *b, const Value *value);
+/* The same for the block of a call, which a method such as instance_eval gives another self. */
+void expose_block_of(Builder *b, const Call *call, const Symbol *method);
 /* Does an operator or index instruction as the VM would. */
 Value *send_opcode(Builder *b, Call *call);
 /* Has the interpreter make a call that compiled code cannot. */
@@ -338,6 +351,7 @@ bool leaves_by_block(Builder *b, const Call *call);
 typedef struct Binding {
   ValueList registers; /* self, the parameters, and the block; NULL for an absent optional one */
   uint32_t start;
+  bool raises; /* why it failed: the count of arguments is wrong */
 } Binding;
 
 /* Fails if the call raises, or if only the run time can tell how its arguments fall. */

@@ -92,13 +92,21 @@ static void add_inheritors(Builder *b, Class *class, const Method *method, Class
     if (classes->count <= MOST_GUESSES) add_inheritors(b, *subclass, method, classes);
 }
 
+/* The program's own classes, and those of Enumerator that it is seen to make. */
+static bool is_worth_guessing(Builder *b, const Class *class) {
+  if (!class->is_core) return class->kind == CLASS_PLAIN;
+  return class->fields.count &&
+         !type_is_empty(consult(
+             b, analysis_fact(b->analysis, FACT_FIELD, class->id, class->fields.items[0]->id, 0)));
+}
+
 /* Nothing is known of the receiver, but few classes may have a method of that name. */
 static void guess_by_name(Builder *b, const Call *call, ClassList *classes) {
   MethodList methods = world_methods_named(b->world, call->name);
   ClassList guesses = {0};
   VEC_EACH (method, methods)
-    if (!(*method)->boot && (*method)->owner->kind == CLASS_PLAIN && !(*method)->owner->is_core &&
-        !b->unit->is_idle && guesses.count <= MOST_GUESSES)
+    if (is_worth_guessing(b, (*method)->owner) && !b->unit->is_idle &&
+        guesses.count <= MOST_GUESSES)
       add_inheritors(b, (*method)->owner, *method, &guesses);
   if (guesses.count <= MOST_GUESSES) *classes = guesses;
   Class *usual[] = {b->world->array, b->world->integer};
@@ -142,6 +150,7 @@ void send_message(Builder *b, Call *call) {
   bool has_rest = plan_cases(b, call, &classes);
   if (classes.count && !proved_class(call->operands.items[0]))
     remark(b, NOTE_GUARDED, call->name->text, NULL);
+  call->case_count = classes.count;
   split(b, call, 0, classes, has_rest, send_to_class);
 }
 
@@ -164,7 +173,7 @@ static void read_arguments(Builder *b, Call *call, CallShape shape, uint32_t *re
 static void read_keywords(Builder *b, Call *call, CallShape shape, uint32_t *reg) {
   enum { FIRST_RELEASE_THAT_COUNTS_EMPTY = 40000 };
   if (shape.keywords == CALL_PACKED) {
-    call->keywords = register_get(b, (*reg)++);
+    call->keywords = unpack_if_expected(b, register_get(b, (*reg)++));
     const Virtual *hash = virtual_of(b, call->keywords, VIRTUAL_HASH);
     if (hash && !hash->count &&
         (shape.arguments == CALL_PACKED ||
@@ -181,8 +190,7 @@ static void read_keywords(Builder *b, Call *call, CallShape shape, uint32_t *reg
   /* Keys of core classes go into a Hash without running Ruby. */
   call->keywords = allocate(b, hash_new(b, NULL, 0));
   for (uint32_t i = 0; i < pairs.count; i += 2) {
-    teach_contents(b, call->keywords->type, PART_KEYS, pairs.items[i]->type);
-    teach_contents(b, call->keywords->type, PART_ELEMENTS, pairs.items[i + 1]->type);
+    teach_entry(b, call->keywords->type, pairs.items[i], pairs.items[i + 1]->type);
     CHECKED(b, HASH_SET, call->keywords, pairs.items[i], pairs.items[i + 1]);
   }
 }

@@ -218,15 +218,20 @@ void split(Builder *b, const Call *call, uint32_t operand, ClassList classes, bo
       if (is_last && !has_rest && !is_constant(test, CONST_BOOL))
         guard(b, test);
       else
-        other = is_last && !subject->type->is_open ? branch_likely(b, test) : branch(b, test);
+        other = is_last && subject->type->count ? branch_likely(b, test) : branch(b, test);
     }
     excluded += type_has(subject->type, class);
     if (b->state) build_one_case(b, call, operand, class, build_case);
     join_add(b, &join);
     b->state = other;
   }
+  Call rest = *call;
+  rest.is_fallback |=
+      excluded &&
+      excluded + type_has(subject->type, b->world->nil) >= subject->type->classes.count &&
+      subject->type->is_open;
   if (b->state && has_rest)
-    build_one_case(b, call, operand, NULL, build_case);
+    build_one_case(b, &rest, operand, NULL, build_case);
   else if (b->state)
     leave(b);
   join_add(b, &join);

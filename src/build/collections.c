@@ -105,7 +105,32 @@ static const Type *splat_type(Builder *b, const Value *value) {
   return made;
 }
 
+Value *rest_of_array(Builder *b, Value *value, uint32_t before, uint32_t after) {
+  value = allocate(b, value);
+  const Type *made = splat_type(b, value);
+  teach_contents(b, made, PART_ELEMENTS, non_arrays(b, value->type));
+  return proved(PRIM(b, ARRAY_REST, value, constant_int(b, before), constant_int(b, after)), made);
+}
+
+Value *unpack_if_expected(Builder *b, Value *value) {
+  Class *class = type_sole_class(value->type);
+  if (value->op == OP_VIRTUAL) return value;
+  if (class == b->world->hash && type_is_empty(contents_of(b, value->type, PART_ELEMENTS))) {
+    guard(b, PRIM(b, NO_KEYWORDS, guard_class(b, value, class)));
+    return hash_new(b, NULL, 0);
+  }
+  int length = class == b->world->array ? expected_length(b, value->type) : -1;
+  if (length < 0) return value;
+  value = guard_class(b, value, class);
+  guard(b, PRIM(b, INT_EQ, PRIM(b, ARRAY_LENGTH, value), constant_int(b, length)));
+  Value **elements = NEW_ARRAY(b->arena, Value *, length);
+  for (int i = 0; i < length; i++)
+    elements[i] = destructure(b, value, (uint32_t)i);
+  return array_new(b, elements, (uint32_t)length);
+}
+
 static void build_splat(Builder *b, Value *value) {
+  value = unpack_if_expected(b, value);
   const Virtual *contents = virtual_of(b, value, VIRTUAL_ARRAY);
   if (contents) {
     produce(b, array_new(b, contents->cells, contents->count));
@@ -139,6 +164,7 @@ static void append_all(Builder *b, Value *array, Value *const *added, uint32_t c
 }
 
 static void build_array_concat(Builder *b, Value *array, Value *added) {
+  added = unpack_if_expected(b, added);
   const Virtual *contents = virtual_of(b, added, VIRTUAL_ARRAY);
   if (is_constant(array, CONST_NIL)) {
     build_splat(b, added);
@@ -162,11 +188,10 @@ static void build_array_rest(Builder *b, const Instruction *instruction) {
       results[i + 1] = contents->cells[contents->count - after + i];
     results[0] = array_new(b, contents->cells + before, contents->count - before - after);
   } else {
-    value = allocate(b, value);
-    const Type *rest = splat_type(b, value);
-    const Type *element = type_union(b->types, contents_of(b, rest, PART_ELEMENTS), b->types->nil);
+    results[0] = rest_of_array(b, value, before, after);
+    const Type *element =
+        type_union(b->types, contents_of(b, results[0]->type, PART_ELEMENTS), b->types->nil);
     Value *pre = constant_int(b, before), *post = constant_int(b, after);
-    results[0] = proved(PRIM(b, ARRAY_REST, value, pre, post), rest);
     for (uint32_t i = 0; i < after; i++)
       results[i + 1] =
           predicted(PRIM(b, ARRAY_POST, value, pre, post, constant_int(b, i)), element);
@@ -178,15 +203,10 @@ static void build_array_rest(Builder *b, const Instruction *instruction) {
 /* Before 3.2 the instruction copies an Array and wraps anything else. */
 static void build_array_splat(Builder *b, Value *value) {
   enum { FIRST_RELEASE_THAT_SPLATS = 30200 };
-  if (b->world->target->release >= FIRST_RELEASE_THAT_SPLATS ||
-      virtual_of(b, value, VIRTUAL_ARRAY)) {
+  if (b->world->target->release >= FIRST_RELEASE_THAT_SPLATS || virtual_of(b, value, VIRTUAL_ARRAY))
     build_splat(b, value);
-    return;
-  }
-  value = allocate(b, value);
-  const Type *made = splat_type(b, value);
-  teach_contents(b, made, PART_ELEMENTS, non_arrays(b, value->type));
-  produce(b, proved(PRIM(b, ARRAY_REST, value, constant_int(b, 0), constant_int(b, 0)), made));
+  else
+    produce(b, rest_of_array(b, value, 0, 0));
 }
 
 /* Hashes */
@@ -228,7 +248,7 @@ static void add_pairs(Builder *b, Value *hash, Value *const *pairs, uint32_t cou
   ValueList operands = {0};
   VEC_PUSH(b->arena, operands, guard_class(b, hash, b->world->hash));
   for (uint32_t i = 0; i < count; i++) {
-    teach_contents(b, hash->type, i % 2 ? PART_ELEMENTS : PART_KEYS, pairs[i]->type);
+    if (i % 2) teach_entry(b, hash->type, pairs[i - 1], pairs[i]->type);
     VEC_PUSH(b->arena, operands, pairs[i]);
   }
   produce(b, proved(emit_primitive(b, &PRIMITIVES[P_FILL_HASH], operands.items, operands.count),
@@ -236,6 +256,7 @@ static void add_pairs(Builder *b, Value *hash, Value *const *pairs, uint32_t cou
 }
 
 static void build_hash_merge(Builder *b, Value *hash, Value *added) {
+  added = unpack_if_expected(b, added);
   const Virtual *contents = virtual_of(b, added, VIRTUAL_HASH);
   if (contents) {
     add_pairs(b, hash, contents->cells, contents->count);
@@ -269,9 +290,7 @@ void build_keyword(Builder *b, const Instruction *instruction) {
   if (instruction->op == BC_HAS_KEYWORD)
     produce(b, hash ? constant_bool(b, at >= 0) : PRIM(b, HAS_KEYWORD, keywords, key));
   else if (!hash)
-    produce(b, predicted(CHECKED(b, TAKE_KEYWORD, keywords, key),
-                         type_union(b->types, contents_of(b, keywords->type, PART_ELEMENTS),
-                                    b->types->any)));
+    produce_loaded(b, CHECKED(b, TAKE_KEYWORD, keywords, key), entry_at(b, keywords->type, key));
   else if (at >= 0)
     take_virtual_keyword(b, keywords, (uint32_t)at);
   else

@@ -89,6 +89,13 @@ static Value *linked_value(Builder *b, Link link, const Constant *constant, cons
   return class == b->world->float_class ? PRIM(b, UNBOX_FLOAT, value) : value;
 }
 
+static bool is_unique(const Builder *b, const Symbol *name) {
+  uint32_t count = 0;
+  VEC_EACH (constant, b->world->constants)
+    count += (*constant)->name == name;
+  return count == 1;
+}
+
 void build_constant(Builder *b, const Instruction *instruction) {
   const Symbol *name = instruction->name;
   Link link = {.kind = LINK_CONSTANT, .name = name};
@@ -97,6 +104,8 @@ void build_constant(Builder *b, const Instruction *instruction) {
   if (instruction->op == BC_GET_CONST) {
     link.irep = b->frame->irep;
     constant = world_find_constant(b->world, link.irep, name);
+    link.is_unique = link.irep->is_core && link.irep->kind == IREP_BLOCK && is_unique(b, name);
+    if (link.is_unique) rely_on(b, (Link){.kind = LINK_PRISTINE, .name = name});
   } else {
     scope = register_get(b, instruction->a);
     link.class = module_expected_in(scope);

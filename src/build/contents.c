@@ -72,7 +72,53 @@ void teach_contents(Builder *b, const Type *type, Part part, const Type *gained)
     if (type->atoms[i]->is_site) teach(b, part_of(type->atoms[i], part), gained);
 }
 
+int expected_length(Builder *b, const Type *type) {
+  for (uint32_t i = 0; i < type->count; i++) {
+    Atom *atom = type->atoms[i];
+    consult(b, &atom->positioned);
+    if (!type_is_empty(consult(b, &atom->elements)) || !atom->is_site || atom->varies_in_length ||
+        atom->position_count != type->atoms[0]->position_count)
+      return -1;
+  }
+  return (int)type->atoms[0]->position_count;
+}
+
+static Fact *entry_fact(Builder *b, const Atom *atom, const Value *key) {
+  return analysis_fact(b->analysis, FACT_ENTRY, atom->id, key->symbol->id, 0);
+}
+
+const Type *entry_at(Builder *b, const Type *type, const Value *key) {
+  if (!is_constant(key, CONST_SYMBOL)) return contents_of(b, type, PART_ELEMENTS);
+  const Type *entry = type->is_open ? b->types->any : b->types->none;
+  for (uint32_t i = 0; i < type->count; i++) {
+    Atom *atom = type->atoms[i];
+    if (atom->class->instances != INSTANCE_HASH) continue;
+    entry =
+        type_union(b->types, entry, atom->is_site ? consult(b, &atom->elements) : b->types->any);
+    entry = type_union(b->types, entry, consult(b, entry_fact(b, atom, key)));
+  }
+  return entry;
+}
+
+void teach_entry(Builder *b, const Type *type, const Value *key, const Type *value) {
+  teach_contents(b, type, PART_KEYS, key->type);
+  if (!is_constant(key, CONST_SYMBOL)) {
+    teach_contents(b, type, PART_ELEMENTS, value);
+    return;
+  }
+  for (uint32_t i = 0; i < type->count; i++) {
+    if (!type->atoms[i]->is_site) continue;
+    teach(b, entry_fact(b, type->atoms[i], key), value);
+    teach(b, &type->atoms[i]->positioned, value);
+  }
+}
+
 static void teach_atom_positions(Builder *b, Atom *atom, Value *const *elements, uint32_t count) {
+  if (atom->was_made && count != atom->position_count && !atom->varies_in_length) {
+    atom->varies_in_length = true;
+    fact_touch(b->analysis, &atom->positioned);
+  }
+  atom->was_made = true;
   if (!atom->positions && count && count <= MOST_POSITIONS) {
     atom->positions = NEW_ARRAY(b->analysis->arena, Fact, count);
     atom->position_count = count;

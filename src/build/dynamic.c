@@ -1,8 +1,14 @@
 /* Calls whose target only the run time knows, and what inference must assume of them. */
 #include "build/builder.h"
 
+#include <string.h>
+
 static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
-  if (b->unit->is_idle || !irep || irep->is_core) return;
+  if (b->unit->is_idle || !irep) return;
+  /* Core code has no hooks, but a compiled caller finds a block's entry by itself. */
+  if (irep->is_core && irep->kind == IREP_BLOCK)
+    VEC_PUSH(b->analysis->arena, b->unit->needed, analysis_core_entry(b->analysis, irep));
+  if (irep->is_core) return;
   analysis_expose(b->analysis, irep);
   if (!call || call->has_splat) return;
   uint32_t named = (uint32_t)irep->parameters.required + irep->parameters.optional;
@@ -20,6 +26,20 @@ void expose_blocks(Builder *b, const Value *value) {
   expose_procs(b, value, NULL);
 }
 
+static bool gives_another_self(const Symbol *name) {
+  return strstr(name->text, "_eval") || strstr(name->text, "_exec") ||
+         strstr(name->text, "define_") || symbol_is(name, "new");
+}
+
+void expose_block_of(Builder *b, const Call *call, const Symbol *method) {
+  const Type *blocks = call->block->type;
+  for (uint32_t i = 0; i < blocks->count && gives_another_self(method); i++)
+    if (blocks->atoms[i]->block)
+      teach(b, analysis_fact(b->analysis, FACT_ARGUMENT, blocks->atoms[i]->block->id, 0, 0),
+            b->types->any);
+  expose_blocks(b, call->block);
+}
+
 static void expose_targets(Builder *b, const Call *call) {
   const Value *receiver = call->operands.items[0];
   MethodList methods = world_methods_named(b->world, call->name);
@@ -34,7 +54,7 @@ static void expose_targets(Builder *b, const Call *call) {
             call->operands.items[1]->type);
   }
   expose_procs(b, receiver, call);
-  expose_blocks(b, call->block);
+  expose_block_of(b, call, call->name);
   /* A core method that is found at run time may store its arguments in its receiver. */
   for (uint32_t i = 1; i < call->operands.count; i++) {
     const Type *argument = call->operands.items[i]->type;
@@ -122,12 +142,6 @@ static void note_computed_send(Builder *b, const Call *call) {
   }
 }
 
-/* Whether this is the fallback beside cases that were expected, and not the only way. */
-static bool is_last_resort(const Builder *b, const Call *call) {
-  return !call->operands.items[0]->is_proved && b->state->block->predecessors.count == 1 &&
-         b->state->block->code.count == 0;
-}
-
 static void guard_against_frame_reader(Builder *b, const Call *call, Value *name, bool is_splat) {
   guard(b,
         negate(b, PRIM(b, READS_FRAME, call->operands.items[0], name, constant_bool(b, is_splat))));
@@ -138,13 +152,14 @@ void send_dynamically(Builder *b, Call *call, const char *reason) {
     leave_for_call(b, call, reason);
     return;
   }
-  if (!is_interpreted(b) && is_last_resort(b, call) && holds_exit(b, call->block)) {
+  if (!is_interpreted(b) && call->case_count && !call->operands.items[0]->is_proved &&
+      holds_exit(b, call->block)) {
     leave(b);
     return;
   }
   remark(b, NOTE_DYNAMIC, call->name->text, reason);
   if (is_interpreted(b)) leaves_by_block(b, call);
-  expose_targets(b, call);
+  if (!call->is_fallback) expose_targets(b, call);
   if (is_send(call->name) && argument_count(call)) {
     note_computed_send(b, call);
     guard_against_frame_reader(b, call, call->operands.items[1], call->has_splat);

@@ -94,7 +94,7 @@ static Value *new_instance(Builder *b, Call *call) {
                                .count = class->fields.count,
                                .cells = NEW_ARRAY(b->arena, Value *, class->fields.count),
                                .shape = shape_empty(b, class)},
-                     type_of_class(b->types, class));
+                     class->is_core ? site_type(b, class, 0) : type_of_class(b->types, class));
 }
 
 static Value *does_nothing(Builder *b, Call *call) {
@@ -179,6 +179,9 @@ static Value *array_pop(Builder *b, Call *call) {
 }
 
 static Value *array_single_value(Builder *b, Call *call) {
+  if (!array_of(b, call) && proved_class(self_of(call)) == b->world->array &&
+      expected_length(b, self_of(call)->type) == 1)
+    call->operands.items[0] = unpack_if_expected(b, self_of(call));
   return array_of(b, call) && array_of(b, call)->count > 1 ? self_of(call) : array_first(b, call);
 }
 
@@ -232,18 +235,52 @@ static bool range_includes(Builder *b, Call *call) {
 
 /* Sending */
 
-static bool send_by_name(Builder *b, Call *call) {
-  if (call->has_splat || !argument_count(call) || !is_constant(argument_of(call), CONST_SYMBOL)) {
-    send_dynamically(b, call, "the name of the method is computed");
-    return true;
-  }
-  Call named =
-      call_new(b, argument_of(call)->symbol, call->operands.items + 1, argument_count(call));
+static void send_named(Builder *b, const Call *call, const Symbol *name) {
+  Call named = call_new(b, name, call->operands.items + 1, argument_count(call));
   named.operands.items[0] = self_of(call);
   named.keywords = call->keywords;
   named.block = call->block;
   named.to_self = true;
   send_message(b, &named);
+}
+
+static bool may_respond(Builder *b, const Type *receiver, const Symbol *name) {
+  VEC_EACH (class, receiver->classes)
+    if (world_find_method(b->world, *class, name).status != LOOKUP_MISSING) return true;
+  return !receiver->count;
+}
+
+/* A case for each name that is expected, as long as they are few. */
+static bool send_by_name(Builder *b, Call *call) {
+  enum { MOST_NAMES = 12 };
+  bool has_name = argument_count(call) && !call->has_splat;
+  const Type *names = has_name ? argument_of(call)->type : b->types->any;
+  VEC(const Symbol *) expected = {0};
+  bool has_rest = names->is_open;
+  for (uint32_t i = 0; i < names->count; i++) {
+    const Atom *atom = names->atoms[i];
+    if (atom->symbol && may_respond(b, self_of(call)->type, atom->symbol))
+      VEC_PUSH(b->arena, expected, atom->symbol);
+    has_rest |= !atom->symbol && atom->class != b->world->nil;
+  }
+  if (has_name && is_constant(argument_of(call), CONST_SYMBOL)) {
+    send_named(b, call, argument_of(call)->symbol);
+    return true;
+  }
+  if (expected.count > MOST_NAMES || b->unit->is_idle) expected.count = 0;
+  Join join = {0};
+  VEC_EACH (name, expected) {
+    State *other = branch(b, test_same(b, argument_of(call), constant_symbol(b, *name)));
+    send_named(b, call, *name);
+    join_add(b, &join);
+    b->state = other;
+  }
+  if (has_rest || !expected.count)
+    send_dynamically(b, call, "the name of the method is computed");
+  else
+    leave(b);
+  join_add(b, &join);
+  join_finish(b, &join);
   return true;
 }
 

@@ -1,15 +1,21 @@
 /* Running Ruby code that is known: by inlining it, or by calling a unit specialised for it. */
 #include "build/builder.h"
 
-/* Sizes are in bytecode instructions. */
+#include <string.h>
+
+/* Sizes of callees are in bytecode instructions, and budgets in the unit's IR values so far. */
 enum {
-  ALWAYS_INLINED = 12,
+  TINY = 12,
   SMALL = 40,
   SMALL_WITH_VIRTUALS = 120, /* inlining it may save an allocation */
-  SMALL_WITH_BLOCK = 130,
-  BUDGET = 1200, /* of one unit; twice that for what takes a block */
+  SMALL_WITH_BLOCK = 160,
+  BUDGET = 2500,
+  BUDGET_FOR_TINY = 6000, /* also for a method that is given a block */
+  BUDGET_FOR_BLOCKS = 12000,
+  MOST_INLINED_CASES = 4, /* of one call; with more, only methods that call nothing are inlined */
   DEEPEST = 20,
   MOST_PROC_CASES = 16,
+  MOST_SPREAD = 4,       /* elements of a rest Array that are passed one by one */
   SPECIALISED_UNITS = 12 /* of one irep; further ones take arguments of any class */
 };
 
@@ -40,13 +46,19 @@ static Frame frame_for(const Builder *b, const Activation *activation) {
       .context = activation->context};
 }
 
+/* Methods of one name call each other as a tree's nodes do, and count as one. */
 static bool is_recursive(const Builder *b, const Frame *callee) {
   uint32_t repeats = 0;
+  bool goes_by_name = callee->irep->kind == IREP_METHOD && !callee->irep->is_core &&
+                      outline_of(&b->analysis->outlines, callee->irep)->sends &&
+                      !symbol_is(callee->method->name, "initialize");
   for (const Frame *frame = b->frame; frame; frame = frame->caller)
-    repeats += frame->irep == callee->irep;
+    repeats += frame->irep == callee->irep ||
+               (goes_by_name && frame->method && frame->method->name == callee->method->name &&
+                frame->irep->code.items[frame->index].op != BC_SUPER);
   /* Iterators nest, and so do constructors. */
   return repeats > (callee->irep->is_core ? 5U
-                    : callee->given       ? 1U
+                    : callee->given       ? 2U
                                           : 0U) ||
          (callee->irep == b->unit->key.irep && !callee->irep->is_core);
 }
@@ -64,11 +76,11 @@ static bool may_be_hot(const Builder *b) {
   if (b->state->block->is_cold) return false;
   if (b->unit->key.kind != UNIT_SEGMENT) return true;
   for (const Frame *frame = b->frame; frame; frame = frame->caller)
-    if (frame->outline->has_loop) return true;
+    if (bits_has(frame->outline->in_loop, frame->index)) return true;
   return false;
 }
 
-static bool should_inline(Builder *b, const Activation *activation) {
+static bool should_inline(Builder *b, const Call *call, const Activation *activation) {
   const Irep *irep = activation->irep;
   const Outline *outline = outline_of(&b->analysis->outlines, irep);
   Frame frame = frame_for(b, activation);
@@ -77,17 +89,17 @@ static bool should_inline(Builder *b, const Activation *activation) {
   if (outline->refusal || b->frame->depth >= 2 * DEEPEST || is_recursive(b, &frame) ||
       lesson_at(b, no_inlining_place(&frame)))
     return false;
-  if (is_interpreted(b)) return irep->is_core && !frame.given && size <= ALWAYS_INLINED;
-  if (activation->proc) return b->inlined_size < 4 * BUDGET;
-  if (frame.given)
-    return !outline->unwinds && (size <= SMALL_WITH_BLOCK || !irep->is_core) &&
-           size <= 2 * SMALL_WITH_BLOCK && b->inlined_size < 2 * BUDGET;
+  uint32_t spent = b->function->value_count;
+  if (is_interpreted(b)) return irep->is_core && !frame.given && size <= TINY;
+  if (activation->proc) return spent < BUDGET_FOR_BLOCKS;
+  if (frame.given) return !outline->unwinds && size <= SMALL_WITH_BLOCK && spent < BUDGET_FOR_TINY;
   if (b->unit->is_idle || !b->analysis->optimize || irep->handlers.count ||
-      b->frame->depth >= DEEPEST)
+      b->frame->depth >= DEEPEST || (call->case_count > MOST_INLINED_CASES && outline->sends))
     return false;
-  if (size <= ALWAYS_INLINED && !outline->makes_closures) return b->inlined_size < 4 * BUDGET;
-  if (!may_be_hot(b) || b->inlined_size >= BUDGET) return false;
-  if (has_virtual_argument(b, activation))
+  if (size <= TINY && !outline->makes_closures) return spent < BUDGET_FOR_TINY;
+  if (!may_be_hot(b) || spent >= BUDGET) return false;
+  /* Without its block, a core iterator only makes an Enumerator. */
+  if (has_virtual_argument(b, activation) || (irep->is_core && irep->parameters.block))
     return size <= SMALL_WITH_VIRTUALS && (!outline->has_loop || irep->is_core);
   return size <= SMALL && !outline->has_loop && (!outline->makes_closures || irep->is_core);
 }
@@ -103,7 +115,6 @@ static void teach_arguments(Builder *b, const Activation *activation) {
 static void run_inline(Builder *b, const Activation *activation, Value *identity) {
   Frame *caller = b->frame, frame = frame_for(b, activation);
   uint32_t made = b->made;
-  b->inlined_size += frame.irep->code.count;
   if (!frame.irep->is_core) VEC_PUSH(b->analysis->arena, b->unit->inlined, frame.irep);
   keep_registers_across_call(b);
   frame_push(b, &frame, identity, activation->proc ? activation->proc : identity,
@@ -143,16 +154,24 @@ static Request request_for(Builder *b, const Activation *activation) {
                              .link = activation->link,
                              .context = activation->context}};
   ValueList registers = activation->binding.registers;
-  uint32_t keyword_reg = 1 + parameters_positional(&irep->parameters);
+  const Parameters *parameters = &irep->parameters;
   for (uint32_t reg = 0; reg < registers.count && reg < irep->register_count; reg++) {
-    const Virtual *keywords = irep->parameters.keywords && reg == keyword_reg
-                                  ? virtual_of(b, registers.items[reg], VIRTUAL_HASH)
-                                  : NULL;
+    Value *value = registers.items[reg];
+    const Virtual *rest = parameters->rest && reg == parameters_rest_register(parameters)
+                              ? virtual_of(b, value, VIRTUAL_ARRAY)
+                              : NULL;
+    const Virtual *keywords =
+        parameters_take_keywords(parameters) && reg == 1 + parameters_positional(parameters)
+            ? virtual_of(b, value, VIRTUAL_HASH)
+            : NULL;
+    if (rest && rest->count > MOST_SPREAD) rest = NULL;
+    request.key.spreads_rest |= rest != NULL;
     request.key.spreads_keywords |= keywords != NULL;
+    for (uint32_t i = 0; rest && i < rest->count; i++)
+      add_argument(b, &request, reg, NULL, rest->cells[i]);
     for (uint32_t i = 0; keywords && i < keywords->count; i += 2)
       add_argument(b, &request, reg, keywords->cells[i]->symbol, keywords->cells[i + 1]);
-    if (!keywords && registers.items[reg])
-      add_argument(b, &request, reg, NULL, registers.items[reg]);
+    if (value && !rest && !keywords) add_argument(b, &request, reg, NULL, value);
   }
   return request;
 }
@@ -189,12 +208,15 @@ static void call_unit(Builder *b, Call *call, const Activation *activation) {
   const Type *type = consult(b, &unit->result);
   if (is_interpreted(b) && leaves_by_block(b, call))
     type = type_union(b->types, type, b->types->any);
-  if (unit->refusal) {
-    remark(b, NOTE_DYNAMIC, call->name->text, "the method is interpreted");
+  /* A core method that runs once is not worth compiling. */
+  if (unit->refusal || (activation->link && activation->irep->is_core && !may_be_hot(b) &&
+                        is_constant(call->block, CONST_NIL) && b->unit->key.kind == UNIT_SEGMENT)) {
+    if (unit->refusal) remark(b, NOTE_DYNAMIC, call->name->text, "the method is interpreted");
     finish_with_result(b, send_linked(b, call, activation->link), type);
     return;
   }
   remark(b, NOTE_DIRECT, call->name->text, NULL);
+  VEC_PUSH(b->analysis->arena, b->unit->needed, unit);
   ValueList operands = {0};
   if (activation->proc) VEC_PUSH(b->arena, operands, activation->proc);
   for (uint32_t i = 0; i < request.arguments.count; i++) {
@@ -209,22 +231,33 @@ static void call_unit(Builder *b, Call *call, const Activation *activation) {
   finish_with_result(b, result, type);
 }
 
+/* Core methods are analysed apart for each place that calls them, except those for output. */
+static uint64_t context_for(const Builder *b, const Method *method) {
+  const char *owner = method->owner->path;
+  bool is_output =
+      !strcmp(owner, "IO") || (!strcmp(owner, "Kernel") && method->irep->parameters.rest &&
+                               !method->irep->parameters.optional);
+  return method->irep->is_core && !is_output ? callee_context(b) : 0;
+}
+
 void invoke_method(Builder *b, Call *call, const Method *method, const Link *link) {
   const Irep *irep = method->irep;
   if (irep->code.items[0].op == BC_CALL_SELF) {
     invoke_proc(b, call);
     return;
   }
-  Activation activation = {irep,    method, link, NULL, irep->is_core ? callee_context(b) : 0,
-                           {{0}, 0}};
+  Activation activation = {irep, method, link, NULL, context_for(b, method), {{0}, 0, false}};
   /* `throw` searches the interpreter's frames for that of `catch`. */
   if ((irep->is_core && symbol_is(method->original_name, "catch")) ||
       !bind_arguments(b, call, irep, true, &activation.binding)) {
-    send_instead(b, call, link, "its arguments are matched at run time");
+    if (activation.binding.raises && !holds_exit(b, call->block))
+      finish_with_result(b, send_linked(b, call, link), b->types->none);
+    else
+      send_instead(b, call, link, "its arguments are matched at run time");
     return;
   }
   teach_arguments(b, &activation);
-  if (should_inline(b, &activation)) {
+  if (should_inline(b, call, &activation)) {
     remark(b, NOTE_INLINED, call->name->text, NULL);
     run_inline(b, &activation, constant_of(b, CONST_IDENTITY, link));
   } else {
@@ -249,7 +282,7 @@ static bool inline_closure(Builder *b, Call *call, const Virtual *closure) {
                            .proc = closure->node,
                            .context = closure->context};
   if (!bind_block(b, call, env->cells[ENV_VARIABLES], closure->flag, &activation) ||
-      !virtual_in(b->state, closure->node) || !should_inline(b, &activation))
+      !virtual_in(b->state, closure->node) || !should_inline(b, call, &activation))
     return false;
   run_inline(b, &activation, env->cells[ENV_IDENTITY]);
   return true;

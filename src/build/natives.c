@@ -170,7 +170,7 @@ static const Type *follow_block(Builder *b, Call *call) {
     evaluate_stores(b, call, flow->stores, result);
     return call->operands.items[0]->type;
   }
-  expose_blocks(b, call->block);
+  expose_block_of(b, call, call->method->boot->name);
   return NULL;
 }
 

@@ -217,7 +217,8 @@ void build_operator(Builder *b, const Instruction *instruction) {
   }
   Class *numbers[] = {right->type == b->types->real ? b->world->float_class : b->world->integer,
                       b->world->integer, b->world->float_class};
-  if (is_equality && right->type == b->types->symbol) numbers[0] = b->world->symbol;
+  if (is_equality && type_sole_class(right->type) == b->world->symbol)
+    numbers[0] = b->world->symbol;
   if (is_equality && right->type == b->types->string) numbers[0] = b->world->string;
   ClassList classes = {0};
   bool is_unknown = left->type->is_open && !left->type->count;
@@ -273,8 +274,7 @@ static void index_hash(Builder *b, Call *call) {
   const Virtual *contents = virtual_of(b, hash, VIRTUAL_HASH);
   if (argument_count(call) == 2) {
     Value *value = call->operands.items[2];
-    teach_contents(b, hash->type, PART_KEYS, key->type);
-    teach_contents(b, hash->type, PART_ELEMENTS, value->type);
+    teach_entry(b, hash->type, key, value->type);
     try_then_call(b, call, PRIM(b, HASH_SET, hash, key, value), current(b, value));
     return;
   }
@@ -285,8 +285,8 @@ static void index_hash(Builder *b, Call *call) {
   }
   Value *found = PRIM(b, HASH_GET, hash, key);
   teach_contents(b, hash->type, PART_MISSES, key->type);
-  const Type *type = type_union(b->types, contents_of(b, hash->type, PART_ELEMENTS),
-                                contents_of(b, hash->type, PART_DEFAULTS));
+  const Type *type =
+      type_union(b->types, entry_at(b, hash->type, key), contents_of(b, hash->type, PART_DEFAULTS));
   if (type_is_empty(type))
     leave(b);
   else
@@ -330,8 +330,8 @@ void build_index(Builder *b, const Instruction *instruction) {
   Call call = call_new(b, instruction->name, operands, operands[2] ? 3 : 2);
   call.opcode = instruction;
   call.to_self = true;
-  bool has_name_as_key =
-      operands[1]->type == b->types->symbol || operands[1]->type == b->types->string;
+  bool has_name_as_key = type_sole_class(operands[1]->type) == b->world->symbol ||
+                         operands[1]->type == b->types->string;
   Class *own[] = {has_name_as_key ? b->world->hash : b->world->array,
                   has_name_as_key ? b->world->array : b->world->hash};
   ClassList classes = {0};

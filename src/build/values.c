@@ -38,7 +38,7 @@ Value *constant_float(Builder *b, double real) {
 }
 
 Value *constant_symbol(Builder *b, const Symbol *symbol) {
-  return constant(b, CONST_SYMBOL, REP_BOXED, (intptr_t)symbol, b->types->symbol);
+  return constant(b, CONST_SYMBOL, REP_BOXED, (intptr_t)symbol, type_of_symbol(b->types, symbol));
 }
 
 Value *constant_object(Builder *b, Class *singleton) {

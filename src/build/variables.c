@@ -119,13 +119,37 @@ static bool is_tested(const Builder *b) {
   return next[-1].op == BC_GET_IVAR && next->op == BC_JUMP_IF;
 }
 
-static const Type *field_type(Builder *b, const Class *class, const Symbol *name) {
-  int field = class_field(class, name);
-  bool is_initialized = field >= 0 && (uint32_t)field < class->initialized_fields && !is_tested(b);
-  Fact *fact = field_fact(b, class, name);
-  const Type *type =
-      is_initialized ? await(b, fact) : type_union(b->types, consult(b, fact), b->types->nil);
-  return unless_hidden(b, type_union(b->types, type, consult(b, field_fact(b, NULL, name))), name);
+/* Each place that makes an Enumerator has fields of its own. Context 0 stands for all of them. */
+static Fact *fact_for_atom(Builder *b, const Atom *atom, const Symbol *name) {
+  return analysis_fact(b->analysis, FACT_FIELD, atom->class->id, name->id,
+                       atom->is_site && atom->class->fields.count ? atom->id : 0);
+}
+
+static const Type *atom_field_type(Builder *b, const Atom *atom, const Symbol *name) {
+  int field = class_field(atom->class, name);
+  Fact *fact = fact_for_atom(b, atom, name);
+  if (field >= 0 && (uint32_t)field < atom->class->initialized_fields && !is_tested(b))
+    return await(b, fact);
+  return type_union(b->types, consult(b, fact), b->types->nil);
+}
+
+static const Type *field_type(Builder *b, const Type *self, const Symbol *name) {
+  const Type *type = consult(b, field_fact(b, NULL, name));
+  bool is_own = !self->count;
+  for (uint32_t i = 0; i < self->count; i++) {
+    type = type_union(b->types, type, atom_field_type(b, self->atoms[i], name));
+    is_own |= !self->atoms[i]->class->is_core || !b->frame->irep->is_core;
+  }
+  return is_own ? unless_hidden(b, type, name) : type;
+}
+
+static void teach_field(Builder *b, const Value *self, const Class *class, const Symbol *name,
+                        const Type *type) {
+  teach(b, field_fact(b, class, name), type);
+  for (uint32_t i = 0; class && class->is_core && i < self->type->count; i++) {
+    const Atom *atom = self->type->atoms[i];
+    teach(b, atom->is_site ? fact_for_atom(b, atom, name) : field_fact(b, NULL, name), type);
+  }
 }
 
 static Value *site_cache(Builder *b) {
@@ -141,11 +165,10 @@ static void get_field(Builder *b, Call *call, Class *class) {
   } else if (field >= 0) {
     Value *count = constant_int(b, class->fields.count);
     produce_loaded(b, PRIM(b, FIELD_GET, self, constant_int(b, field), count),
-                   field_type(b, class, call->name));
+                   field_type(b, self->type, call->name));
   } else {
-    const Type *type = class ? b->types->none : b->types->any;
-    VEC_EACH (each, self->type->classes)
-      type = type_union(b->types, type, field_type(b, *each, call->name));
+    const Type *type = field_type(b, self->type, call->name);
+    if (!class) type = type_union(b->types, type, b->types->any);
     produce_loaded(
         b, PRIM(b, IVAR_GET, self, constant_of(b, CONST_NAME, call->name), site_cache(b)), type);
   }
@@ -161,7 +184,7 @@ static void set_field(Builder *b, Call *call, Class *class) {
   Value *self = call->operands.items[0], *value = call->operands.items[1];
   int field = class ? class_field(class, call->name) : -1;
   const Virtual *object = virtual_of(b, self, VIRTUAL_OBJECT);
-  teach(b, field_fact(b, class, call->name), value->type);
+  teach_field(b, self, class, call->name, value->type);
   if (object && field >= 0 && !object->flag)
     set_virtual_field(b, self, (uint32_t)field, value);
   else if (field >= 0)

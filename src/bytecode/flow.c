@@ -14,6 +14,10 @@ bool parameters_take_keywords(const Parameters *parameters) {
   return parameters->keywords || parameters->keyword_rest;
 }
 
+uint32_t parameters_rest_register(const Parameters *parameters) {
+  return 1U + parameters->required + parameters->optional;
+}
+
 uint32_t parameters_block_register(const Parameters *parameters) {
   return 1 + parameters_positional(parameters) + parameters_take_keywords(parameters);
 }

@@ -36,7 +36,7 @@ void plan_entries(Output *output) {
   VEC_EACH (each, output->analysis->units) {
     const Unit *unit = *each;
     const Irep *irep = unit->key.irep;
-    if (!unit->is_emitted || irep->is_core) continue;
+    if (!unit->is_emitted || (irep->is_core && !unit_is_enterable(unit))) continue;
     hook_surroundings(output, irep);
     if (unit->key.kind == UNIT_SEGMENT) {
       hooks_add(output->arena, &output->hooks, irep, unit->key.start);

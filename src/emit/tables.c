@@ -71,6 +71,7 @@ static void print_link(Output *output, FILE *out, const void *item) {
   print_receivers(output, out, "receivers", link->class);
   print_receivers(output, out, "other", link->other);
   print_name(output, out, "name", link->name);
+  if (link->is_unique) fputs(", .is_unique = true", out);
   if (link->irep) fprintf(out, ", .irep = %u", irep_number(output, link->irep));
   if (link->kind == LINK_METHOD || link->kind == LINK_SUPER)
     print_expected_method(output, out, link->method);

@@ -2,6 +2,8 @@
 
 #include "world/outline.h"
 
+#include <string.h>
+
 enum {
   MOST_FIELDS = 250,
   MOST_INITIALIZERS = 64 /* methods followed for one class, which keeps the work linear */
@@ -107,11 +109,17 @@ static bool has_known_ancestry(const Class *class) {
   return true;
 }
 
+/* Enumerator and its kin are written in Ruby, and have no instance when the VM has booted. */
+static bool is_enumerator(const Class *class) {
+  return class->kind == CLASS_PLAIN && !strncmp(class->path, "Enumerator", strlen("Enumerator"));
+}
+
 void fields_lay_out(World *world) {
   const Symbol *initialize = symbol_of(world->symbols, "initialize");
   VEC_EACH (each, world->classes) {
     Class *class = *each;
-    if (!class->is_core && class->instances == INSTANCE_OBJECT && has_known_ancestry(class))
+    if ((!class->is_core || is_enumerator(class)) && class->instances == INSTANCE_OBJECT &&
+        has_known_ancestry(class))
       lay_out(world, class, initialize);
   }
 }
