@@ -77,6 +77,14 @@ RT_INLINE bool rt_may_enter(const RtFrame *frame, uint32_t unit) {
   return rt_stack_has_room(frame) && rt_unit_is_open(unit);
 }
 
+extern uint32_t rt_epoch; /* counts the changes of definitions */
+bool rt_link_check(const RtLink *link);
+
+/* For a link that one call tests, where its unit does not rely on it. */
+RT_INLINE bool rt_link_holds(const RtLink *link) {
+  return RT_LIKELY(link->epoch == rt_epoch) ? link->holds : rt_link_check(link);
+}
+
 RT_INLINE bool rt_came_by(const RtOrigin *origin, const RtLink *link) {
   return origin->method.name == link->method.name && origin->method.owner == link->method.owner;
 }

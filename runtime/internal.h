@@ -68,6 +68,7 @@ typedef struct RtFound {
   RtMethod method; /* with an alias resolved */
 } RtFound;
 
+RtFound rt_resolve_alias(RtFound found);
 RtFound rt_find_method(struct RClass *klass, mrb_sym name);
 /* The C function of a method of the booted VM, or NULL. `owner` names a class or module. */
 mrb_func_t rt_find_function(const char *owner, const char *name);
@@ -82,7 +83,6 @@ void rt_methods_start(void);
 
 /* links.c and definitions.c: keeping compiled code true as the program changes */
 
-extern uint32_t rt_epoch;
 /* How many methods that define things are running. Meanwhile compiled code is not entered. */
 extern uint32_t rt_definers_running;
 
@@ -171,6 +171,8 @@ void rt_trace_link(uint32_t link);
 
 void rt_sends_start(void);
 void rt_sends_forget(void);
+/* A collection may free the Method objects that calls remember. */
+void rt_forget_method_objects(void);
 /* Whether a C method can be called without the VM's help. */
 bool rt_is_plain_function(mrb_func_t function);
 

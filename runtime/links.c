@@ -182,6 +182,10 @@ static bool holds(uint32_t number) {
   return link->holds;
 }
 
+bool rt_link_check(const RtLink *link) {
+  return holds((uint32_t)(link - rt_links));
+}
+
 static bool any_unit_is_open;
 
 bool rt_open_unit(uint32_t unit) {

@@ -3,11 +3,7 @@
 
 static mrb_func_t attribute_functions[2]; /* of readers, and of writers */
 
-RtFound rt_find_method(struct RClass *klass, mrb_sym name) {
-  RtFound found = {.method = {.owner = klass, .name = name}};
-  found.entry = mrb_method_search_vm(rt_vm, &found.method.owner, name);
-  if (MRB_METHOD_UNDEF_P(found.entry) || !MRB_METHOD_PROC_P(found.entry)) return found;
-  found.method.proc = MRB_METHOD_PROC(found.entry);
+RtFound rt_resolve_alias(RtFound found) {
 #ifdef MRB_PROC_ALIAS_P
   if (MRB_PROC_ALIAS_P(found.method.proc)) {
     found.method.name = found.method.proc->body.mid;
@@ -15,6 +11,14 @@ RtFound rt_find_method(struct RClass *klass, mrb_sym name) {
   }
 #endif
   return found;
+}
+
+RtFound rt_find_method(struct RClass *klass, mrb_sym name) {
+  RtFound found = {.method = {.owner = klass, .name = name}};
+  found.entry = mrb_method_search_vm(rt_vm, &found.method.owner, name);
+  if (MRB_METHOD_UNDEF_P(found.entry) || !MRB_METHOD_PROC_P(found.entry)) return found;
+  found.method.proc = MRB_METHOD_PROC(found.entry);
+  return rt_resolve_alias(found);
 }
 
 static RtFound find_booted(const char *owner, const char *name) {

@@ -29,6 +29,7 @@ void rt_keep(const void *object) {
 }
 
 void rt_mark_kept(void) {
+  rt_forget_method_objects();
   if (!mrb_nil_p(kept)) mrb_gc_mark(rt_vm, rt_object(kept));
 }
 

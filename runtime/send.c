@@ -18,6 +18,7 @@ typedef enum TargetKind {
   TARGET_FRAME_READER,
   TARGET_SEND,
   TARGET_PROC_CALL,
+  TARGET_METHOD_CALL,
   TARGET_NATIVE,
   TARGET_READER,
   TARGET_BYTECODE
@@ -58,12 +59,17 @@ static void add_special(const char *owner, const char *name, TargetKind kind) {
 }
 
 void rt_sends_start(void) {
-  static const char *const MOVERS[][2] = {
-      {"Object", "instance_exec"}, {"Module", "class_exec"}, {"Module", "module_exec"},
-      {"Object", "public_send"},   {"Method", "call"},       {"UnboundMethod", "bind_call"},
-      {"Binding", "eval"},         {"Proc", "yield"},        {"Proc", "==="}};
+  static const char *const MOVERS[][2] = {{"Object", "instance_exec"},
+                                          {"Module", "class_exec"},
+                                          {"Module", "module_exec"},
+                                          {"Object", "public_send"},
+                                          {"UnboundMethod", "bind_call"},
+                                          {"Binding", "eval"},
+                                          {"Proc", "yield"},
+                                          {"Proc", "==="}};
   add_special("Object", "send", TARGET_SEND);
   add_special("Object", "__send__", TARGET_SEND);
+  add_special("Method", "call", TARGET_METHOD_CALL);
   add_special("Object", "block_given?", TARGET_FRAME_READER);
 #define READER(name) add_special("Module", name, TARGET_FRAME_READER);
   FRAME_READERS(READER, READER)
@@ -277,7 +283,46 @@ mrb_value rt_run_fiber_body(const struct RProc *proc, mrb_int count, const mrb_v
   return call_bytecode(&call, (RtMethod){proc, proc->e.env->c, 0}, rt_irep_info(proc->body.irep));
 }
 
+/* Method objects */
+
+typedef struct Bound {
+  mrb_value object, receiver;
+  Target target;
+} Bound;
+
+enum { BOUND_BITS = 5 };
+static Bound bound_methods[1 << BOUND_BITS];
+
+void rt_forget_method_objects(void) {
+  for (size_t i = 0; i < sizeof bound_methods / sizeof *bound_methods; i++)
+    bound_methods[i].object = RT_NIL;
+}
+
+static mrb_value hidden_ivar(mrb_value object, const char *name) {
+  return mrb_iv_get(rt_vm, object, mrb_intern_check_cstr(rt_vm, name));
+}
+
+static RT_COLD void read_method_object(Bound *bound, mrb_value object) {
+  mrb_value proc = hidden_ivar(object, "_proc"), owner = hidden_ivar(object, "_owner");
+  mrb_value name = hidden_ivar(object, "_name");
+  *bound = (Bound){object, hidden_ivar(object, "_recv"), {.kind = TARGET_VM, .plain_count = -1}};
+  if (!mrb_proc_p(proc) || !rt_is_module(owner) || !mrb_symbol_p(name)) return;
+  RtFound found = {.method = {mrb_proc_ptr(proc), mrb_class_ptr(owner), mrb_symbol(name)}};
+  MRB_METHOD_FROM_PROC(found.entry, mrb_proc_ptr(proc));
+  if (!MRB_PROC_NOARG_P(found.method.proc)) classify(&bound->target, rt_resolve_alias(found));
+}
+
+RT_INLINE Bound *find_bound(mrb_value object) {
+  Bound *bound = &bound_methods[object.w * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BOUND_BITS)];
+  if (RT_UNLIKELY(bound->object.w != object.w)) read_method_object(bound, object);
+  return bound;
+}
+
 /* Dispatch */
+
+static bool is_ordinary(const Target *target) {
+  return target->kind == TARGET_BYTECODE || target->kind == TARGET_NATIVE;
+}
 
 static mrb_value dispatch(Call *call, Target *target) {
   switch (target->kind) {
@@ -288,6 +333,12 @@ static mrb_value dispatch(Call *call, Target *target) {
   case TARGET_NATIVE: return call_native(call, &target->found);
   case TARGET_BYTECODE: return call_bytecode(call, target->found.method, target->compiled);
   case TARGET_PROC_CALL: return call_proc(call);
+  case TARGET_METHOD_CALL: {
+    Bound bound = *find_bound(call->self);
+    if (!is_ordinary(&bound.target)) break;
+    call->self = bound.receiver;
+    return dispatch(call, &bound.target);
+  }
   case TARGET_SEND:
     if (!call->count || !mrb_symbol_p(call->arguments[0])) break;
     target = find_target(call->self, mrb_symbol(call->arguments[0]));
@@ -323,22 +374,70 @@ static __attribute__((noinline)) mrb_value send_in_general(RtMessage message, mr
   return RT_LIKELY(is_plain) ? dispatch(&call, target) : send_in_vm(&call);
 }
 
-mrb_value rt_send(RtFrame *frame, RtMessage message, mrb_int count, mrb_value *values) {
-  rt_stack.top = frame;
-  if (message.flags > RT_SEND_TO_SELF || !mrb_nil_p(values[count - 1]))
-    return send_in_general(message, count, values);
-  const Target *target = find_target(values[0], message.name);
-  if (target->plain_count == count && (message.flags || target->is_public)) {
+/* Calls an ordinary method on values that are laid out as registers, or declines. */
+RT_INLINE mrb_value call_plainly(RtFrame *frame, const Target *target, mrb_int count,
+                                 const mrb_value *values) {
+  if (target->plain_count == count) {
     RtOrigin origin;
     origin.method = target->found.method;
     origin.callinfo = -1;
     mrb_value result = rt_enter_method(target->compiled, &origin, frame, values);
-    if (RT_LIKELY(!mrb_undef_p(result))) return result;
-    rt_stack.top = frame;
+    if (RT_UNLIKELY(mrb_undef_p(result))) rt_stack.top = frame;
+    return result;
   }
-  if (target->kind == TARGET_NATIVE && count < RT_PACKED && (message.flags || target->is_public))
-    return call_native_plainly(target->found.entry, &target->found.method, count, values);
-  return send_in_general(message, count, values);
+  return target->kind == TARGET_NATIVE && count < RT_PACKED
+             ? call_native_plainly(target->found.entry, &target->found.method, count, values)
+             : RT_DECLINED;
+}
+
+/* The same through `send` or a Method. `values` is as it was if this declines. */
+RT_INLINE mrb_value forward_plainly(RtFrame *frame, const Target *target, mrb_int count,
+                                    mrb_value *values) {
+  mrb_value receiver = values[0];
+  if (target->kind == TARGET_METHOD_CALL) {
+    const Bound *bound = find_bound(receiver);
+    receiver = bound->receiver;
+    target = &bound->target;
+  } else if (target->kind == TARGET_SEND && count > 2 && mrb_symbol_p(values[1])) {
+    target = find_target(receiver, mrb_symbol(*++values));
+    count--;
+  } else {
+    return RT_DECLINED;
+  }
+  mrb_value replaced = values[0];
+  values[0] = receiver;
+  mrb_value result = call_plainly(frame, target, count, values);
+  values[0] = replaced;
+  return result;
+}
+
+RT_INLINE mrb_value send_plainly(RtFrame *frame, RtMessage message, mrb_int count,
+                                 mrb_value *values) {
+  const Target *target = find_target(values[0], message.name);
+  if (!(message.flags & RT_SEND_TO_SELF) && !target->is_public) return RT_DECLINED;
+  return is_ordinary(target) ? call_plainly(frame, target, count, values)
+                             : forward_plainly(frame, target, count, values);
+}
+
+static __attribute__((noinline)) mrb_value send_splat_plainly(RtFrame *frame, RtMessage message,
+                                                              const mrb_value *values) {
+  mrb_value spread[RT_PACKED];
+  mrb_int count = rt_array_length(values[1]);
+  if (count > RT_PACKED - 3) return RT_DECLINED;
+  spread[0] = values[0];
+  for (mrb_int i = 0; i < count; i++)
+    ((volatile mrb_value *)spread)[i + 1].w = rt_array_items(values[1])[i].w;
+  spread[count + 1] = RT_NIL;
+  return send_plainly(frame, message, count + 2, spread);
+}
+
+mrb_value rt_send(RtFrame *frame, RtMessage message, mrb_int count, mrb_value *values) {
+  rt_stack.top = frame;
+  mrb_value result = RT_DECLINED;
+  if (!(message.flags & (RT_SEND_KEYWORDS | RT_SEND_YIELD)) && mrb_nil_p(values[count - 1]))
+    result = message.flags & RT_SEND_SPLAT ? send_splat_plainly(frame, message, values)
+                                           : send_plainly(frame, message, count, values);
+  return RT_LIKELY(!mrb_undef_p(result)) ? result : send_in_general(message, count, values);
 }
 
 mrb_value rt_send_linked(RtFrame *frame, RtMessage message, const RtLink *link, mrb_int count,
@@ -346,12 +445,12 @@ mrb_value rt_send_linked(RtFrame *frame, RtMessage message, const RtLink *link, 
   rt_stack.top = frame;
   if (RT_LIKELY(link->is_plain && message.flags <= RT_SEND_TO_SELF && count < RT_PACKED))
     return call_native_plainly(link->found, &link->method, count, values);
+  const mrb_irep *irep = rt_irep_of(link->method.proc);
+  if (!irep && !link->is_plain && rt_program.links.rows[link - rt_links].kind != RT_LINK_SUPER)
+    return rt_send(frame, message, count, values);
   Call call = read_call(message, count, values);
   RtFound found = {link->found, link->method};
-  const mrb_irep *irep = rt_irep_of(found.method.proc);
-  if (irep) return call_bytecode(&call, found.method, rt_irep_info(irep));
-  bool is_super = rt_program.links.rows[link - rt_links].kind == RT_LINK_SUPER;
-  return link->is_plain || is_super ? call_native(&call, &found) : send_in_vm(&call);
+  return irep ? call_bytecode(&call, found.method, rt_irep_info(irep)) : call_native(&call, &found);
 }
 
 bool rt_is_plain_function(mrb_func_t function) {

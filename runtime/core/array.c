@@ -244,6 +244,32 @@ bool rt_array_concat(mrb_value array, mrb_value other) {
   return true;
 }
 
+bool rt_array_overwrite(mrb_value array, mrb_int start, mrb_int count, mrb_value other,
+                        mrb_value *result) {
+  if (count != rt_array_length(other) || start < 0 || start > rt_array_length(array) - count ||
+      !rt_array_is_writable(array) || array.w == other.w)
+    return false;
+  mrb_value *target = rt_array_items(array) + start;
+  move_items(target, rt_array_items(other), count);
+  for (mrb_int i = 0; i < count && rt_slot_black(rt_slot(array)); i++)
+    rt_write_barrier(rt_object(array), target[i]);
+  *result = other;
+  return true;
+}
+
+bool rt_array_rotate(mrb_value array, mrb_int count, mrb_value *result) {
+  mrb_value front[LONGEST_COPIED], *items = rt_array_items(array);
+  mrb_int length = rt_array_length(array);
+  if (count < 0) count += length;
+  if (count < 0 || count > length || count > LONGEST_COPIED || !rt_array_is_writable(array))
+    return false;
+  move_items(front, items, count);
+  move_items(items, items + count, length - count);
+  move_items(items + length - count, front, count);
+  *result = array;
+  return true;
+}
+
 bool rt_array_shift(mrb_value array, mrb_value *result) {
   struct RArray *object = rt_array(array);
   if (rt_frozen(rt_object(array))) return false;

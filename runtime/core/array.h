@@ -146,6 +146,10 @@ RT_INLINE bool rt_array_pop(mrb_value array, mrb_value *result) {
 }
 
 bool rt_array_concat(mrb_value array, mrb_value other);
+/* `array[start, count] = other`, where that keeps the length. */
+bool rt_array_overwrite(mrb_value array, mrb_int start, mrb_int count, mrb_value other,
+                        mrb_value *result);
+bool rt_array_rotate(mrb_value array, mrb_int count, mrb_value *result);
 bool rt_array_shift(mrb_value array, mrb_value *result);
 bool rt_array_unshift(mrb_value array, mrb_value value, mrb_value *result);
 bool rt_array_delete_at(mrb_value array, mrb_int index, mrb_value *result);

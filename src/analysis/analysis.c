@@ -36,7 +36,7 @@ static void reach_fixed_point(Analysis *analysis) {
   build_queued_units(analysis);
   for (uint32_t i = 0; i < analysis->awaited.count; i++) {
     Fact *fact = analysis->awaited.items[i];
-    if (fact->type) continue;
+    if (fact->type && !(fact->is_doubted && fact->type == analysis->types.nil)) continue;
     fact_add(analysis, fact, analysis->types.any);
     build_queued_units(analysis);
   }
@@ -144,7 +144,7 @@ static bool cover_the_rest(Analysis *analysis, const bool *own, bool idle_too) {
       continue;
     bool is_idle = !may_run_unseen(analysis, irep);
     if (is_idle && !idle_too) continue;
-    (is_idle ? analysis_expose_idle : analysis_expose)(analysis, irep);
+    (is_idle ? analysis_expose_idle : analysis_expose_to_calls)(analysis, irep);
     any = is_new[irep->id] = true;
   }
   arena_free(&scratch);

@@ -46,6 +46,7 @@ typedef struct Unit {
   Refusal refusal; /* it is analysed as the interpreter will run it, and gets no code */
   /* Nothing is expected to call it. It is compiled plainly, and its guesses stay its own. */
   bool is_idle;
+  bool may_repeat; /* it is called from a loop, by itself, or by code that we cannot see */
   bool is_queued, is_reached, is_emitted;
   Map lessons; /* what earlier builds found out too late, by place */
   /* From the latest build: */
@@ -66,6 +67,8 @@ typedef enum FactKind {
   FACT_CONSTANT,   /* a Constant */
   FACT_SHARED,     /* an irep, and a register that closures share */
   FACT_ARGUMENT,   /* an irep, and a register as any call fills it */
+  FACT_RESULT,     /* the irep of a method, however it is called */
+  FACT_BULKY,      /* an irep, and a number of IR values: not empty if inlining it took more */
   FACT_SINGLETONS, /* a class: not empty if an instance may get a singleton class */
 } FactKind;
 
@@ -106,10 +109,14 @@ void fact_touch(Analysis *analysis, const Fact *fact);
 /* Like fact_read, for a variable that must have a value. If none turns up, it may be anything. */
 const Type *fact_await(Analysis *analysis, Fact *fact, Unit *reader);
 
+void fact_doubt(Analysis *analysis, Fact *fact);
+
 /* The unit for `key`, made and queued if it is new. NULL if the irep has too many already. */
 Unit *analysis_unit(Analysis *analysis, const UnitKey *key);
 Unit *analysis_segment(Analysis *analysis, const Irep *irep, uint32_t start);
-/* Notes that unseen code may call `irep`, which therefore needs its entry unit. */
+/* Gives `irep` its entry unit, for dynamic calls whose arguments are in FACT_ARGUMENT. */
+void analysis_expose_to_calls(Analysis *analysis, const Irep *irep);
+/* The same for code that we cannot see, which may pass anything. */
 void analysis_expose(Analysis *analysis, const Irep *irep);
 Unit *analysis_core_entry(Analysis *analysis, const Irep *block);
 /* Gives an idle entry unit to an irep that is not exposed. */
@@ -117,6 +124,7 @@ void analysis_expose_idle(Analysis *analysis, const Irep *irep);
 /* Whether the interpreter can hand over to the unit, as it can only with every argument in place.
  */
 bool unit_is_enterable(const Unit *unit);
+void analysis_note_repeats(Analysis *analysis, Unit *unit);
 void analysis_refuse(Analysis *analysis, Unit *unit, Refusal refusal);
 
 #endif

@@ -34,8 +34,14 @@ const Type *fact_read(Analysis *analysis, Fact *fact, Unit *reader) {
 }
 
 const Type *fact_await(Analysis *analysis, Fact *fact, Unit *reader) {
-  if (!fact->type && !fact->readers.count) VEC_PUSH(analysis->arena, analysis->awaited, fact);
+  if (!fact->type && !fact->is_awaited) VEC_PUSH(analysis->arena, analysis->awaited, fact);
+  fact->is_awaited = true;
   return fact_read(analysis, fact, reader);
+}
+
+void fact_doubt(Analysis *analysis, Fact *fact) {
+  if (!fact->is_doubted) VEC_PUSH(analysis->arena, analysis->awaited, fact);
+  fact->is_doubted = true;
 }
 
 void fact_touch(Analysis *analysis, const Fact *fact) {
@@ -73,6 +79,7 @@ Unit *analysis_unit(Analysis *analysis, const UnitKey *key) {
   unit = NEW(analysis->arena, Unit);
   *unit = (Unit){.id = analysis->units.count,
                  .key = *key,
+                 .may_repeat = key->kind == UNIT_ENTRY || analysis->is_exposed[key->irep->id],
                  .refusal = outline_of(&analysis->outlines, key->irep)->refusal};
   unit->key.parameters.items =
       arena_copy(analysis->arena, key->parameters.items, key->parameters.count * sizeof(Parameter));
@@ -101,6 +108,11 @@ Unit *analysis_segment(Analysis *analysis, const Irep *irep, uint32_t start) {
   else if (!hooks_fit(irep, analysis->units_of[irep->id].count + 1))
     unit->refusal = REFUSAL_TOO_LARGE;
   return unit;
+}
+
+void analysis_note_repeats(Analysis *analysis, Unit *unit) {
+  if (!unit->may_repeat) enqueue(analysis, unit);
+  unit->may_repeat = true;
 }
 
 void analysis_refuse(Analysis *analysis, Unit *unit, Refusal refusal) {
@@ -157,10 +169,20 @@ static bool add_entries_by_receiver(Analysis *analysis, const Irep *irep) {
   return true;
 }
 
-void analysis_expose(Analysis *analysis, const Irep *irep) {
+void analysis_expose_to_calls(Analysis *analysis, const Irep *irep) {
   if (irep->is_core || analysis->is_exposed[irep->id]) return;
   analysis->is_exposed[irep->id] = true;
+  VEC_EACH (unit, analysis->units_of[irep->id])
+    analysis_note_repeats(analysis, *unit);
   if (!add_entries_by_receiver(analysis, irep)) add_entry(analysis, irep, NULL, NULL);
+}
+
+void analysis_expose(Analysis *analysis, const Irep *irep) {
+  if (irep->is_core) return;
+  for (uint32_t reg = 1; reg <= parameters_positional(&irep->parameters); reg++)
+    fact_add(analysis, analysis_fact(analysis, FACT_ARGUMENT, irep->id, reg, 0),
+             analysis->types.any);
+  analysis_expose_to_calls(analysis, irep);
 }
 
 void analysis_expose_idle(Analysis *analysis, const Irep *irep) {

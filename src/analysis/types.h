@@ -16,6 +16,8 @@ typedef struct Type Type;
 typedef struct Fact {
   const Type *type; /* NULL until something is added */
   VEC(struct Unit *) readers;
+  bool is_awaited;
+  bool is_doubted; /* code that we cannot see may add to it: nil alone is not to be believed */
 } Fact;
 
 typedef struct Atom {
@@ -32,7 +34,7 @@ typedef struct Atom {
   const Irep *block; /* of a Proc */
   uint64_t context;  /* of a Proc: that of the code that made it */
   bool is_lambda;
-  const Symbol *symbol; /* of a Symbol that is the name of a method */
+  const Symbol *symbol; /* of a Symbol that is the name of a method, or of a Method */
 } Atom;
 
 struct Type {

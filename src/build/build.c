@@ -14,11 +14,25 @@ static Value *parameter_new(Builder *b, int64_t number, Class *class, const Type
   return class->kind == CLASS_SINGLETON ? constant_object(b, class) : value;
 }
 
+static const Type *family_of(Builder *b, Class *class) {
+  const Type *type = type_of_class(b->types, class);
+  VEC_EACH (subclass, class->subclasses)
+    type = type_union(b->types, type, family_of(b, *subclass));
+  return type;
+}
+
 static const Type *parameter_type(Builder *b, Parameter *parameter) {
   const UnitKey *key = &b->unit->key;
   if (key->kind != UNIT_ENTRY) return consult(b, &parameter->fact);
   Fact *seen = analysis_fact(b->analysis, FACT_ARGUMENT, key->irep->id, parameter->reg, 0);
   const Type *type = consult(b, seen);
+  const Method *method = parameter->reg ? NULL : world_method_of(b->world, key->irep);
+  if (method && method->kind == METHOD_BYTECODE && method->owner->kind == CLASS_PLAIN &&
+      !method->owner->is_core && !b->unit->is_idle)
+    return family_of(b, method->owner);
+  if (parameter->reg && parameter->reg <= key->irep->parameters.required &&
+      key->irep->kind == IREP_METHOD && !b->unit->is_idle)
+    return fact_await(b->analysis, seen, b->unit);
   if (parameter->reg || key->irep->kind != IREP_BLOCK)
     return type_union(b->types, type, b->types->any);
   /* A block keeps its maker's self, unless it is seen to be given another. */

@@ -259,6 +259,9 @@ Value *shared_get(Builder *b, Value *real_env, const Irep *owner, uint32_t reg, 
 Value *block_of_method(Builder *b);
 void build_ivar_get(Builder *b, Value *self, const Symbol *name);
 void build_ivar_set(Builder *b, Value *self, const Symbol *name, Value *value);
+/* The type of an ivar in the instances of `class` and its descendants. */
+const Type *field_type_in(Builder *b, Class *class, const Symbol *name);
+void teach_all_fields(Builder *b, const Type *objects, const Type *type);
 const Shape *shape_empty(Builder *b, const Class *class);
 const Shape *shape_after(Builder *b, const Shape *shape, uint32_t field);
 void build_variable(Builder *b, const Instruction *instruction);
@@ -319,6 +322,7 @@ Value *plain_equality(Builder *b, Value *left, Value *right);
 /* calls.c: finding what a call reaches */
 
 Call call_new(Builder *b, const Symbol *name, Value *const *operands, size_t count);
+Call call_copy(Builder *b, const Call *call);
 void build_send(Builder *b, const Instruction *instruction);
 void build_super_arguments(Builder *b, const Instruction *instruction);
 void send_message(Builder *b, Call *call);
@@ -343,6 +347,10 @@ void expose_block_of(Builder *b, const Call *call, const Symbol *method);
 Value *send_opcode(Builder *b, Call *call);
 /* Has the interpreter make a call that compiled code cannot. */
 void leave_for_call(Builder *b, const Call *call, const char *reason);
+/* A Method object's atom has its name, and the type of its receiver as keys. */
+const Type *method_object_type(Builder *b, Class *class, const Value *receiver, const Symbol *name);
+/* Tells inference of a call to Method#call, and returns the type of its result. */
+const Type *call_method_objects(Builder *b, const Call *call);
 /* Whether the block may break or return, which leaves results unknown. */
 bool leaves_by_block(Builder *b, const Call *call);
 

@@ -13,6 +13,12 @@ Call call_new(Builder *b, const Symbol *name, Value *const *operands, size_t cou
   return call;
 }
 
+Call call_copy(Builder *b, const Call *call) {
+  Call copy = *call;
+  copy.operands = call_new(b, NULL, call->operands.items, call->operands.count).operands;
+  return copy;
+}
+
 const Method *rely_on_booted(Builder *b, Class *class, const char *name) {
   const Symbol *symbol = symbol_of(b->world->symbols, name);
   Lookup lookup = world_find_method(b->world, class, symbol);
@@ -59,30 +65,65 @@ static void send_to_method_missing(Builder *b, Call *call, Class *class) {
   send_to_class(b, &missing, class);
 }
 
+/* A definition that may not have run, or may be replaced, is tested at the call. */
+static void invoke_if_defined(Builder *b, Call *call, Link wanted) {
+  const Link *link = link_intern(b->analysis->arena, &b->analysis->links, wanted);
+  State *otherwise = branch_likely(b, PRIM(b, LINK_HOLDS, constant_of(b, CONST_LINK, link)));
+  Call direct = call_copy(b, call);
+  Join join = {0};
+  remark(b, NOTE_GUARDED, call->name->text, NULL);
+  invoke(b, &direct, wanted.method, link);
+  join_add(b, &join);
+  b->state = otherwise;
+  if (holds_exit(b, call->block))
+    leave(b);
+  else
+    send_dynamically(b, call, "the method has no single, unconditional definition");
+  join_add(b, &join);
+  join_finish(b, &join);
+}
+
 void send_to_class(Builder *b, Call *call, Class *class) {
   if (!class) {
     send_dynamically(b, call, "the class of the receiver is not known");
     return;
   }
   Lookup lookup = world_find_method(b->world, class, call->name);
-  if (lookup.status == LOOKUP_MISSING) {
+  Link link = {.kind = LINK_METHOD, .class = class, .name = call->name, .method = lookup.method};
+  if (lookup.status == LOOKUP_MISSING)
     send_to_method_missing(b, call, class);
-  } else if (lookup.status == LOOKUP_UNKNOWN) {
+  else if (!lookup.method)
     send_dynamically(b, call, "the method has no single, unconditional definition");
-  } else if (lookup.method->visibility != VISIBLE_PUBLIC && !call->to_self) {
+  else if (lookup.method->visibility != VISIBLE_PUBLIC && !call->to_self)
     send_dynamically(b, call, "the method is not public");
-  } else {
-    Link link = {.kind = LINK_METHOD, .class = class, .name = call->name, .method = lookup.method};
+  else if (lookup.status == LOOKUP_UNKNOWN)
+    invoke_if_defined(b, call, link);
+  else
     invoke(b, call, lookup.method, rely_on(b, link));
-  }
 }
 
-/* `nil & 1` is valid, but where an Integer is also expected it is never what is meant. */
+static bool is_bitwise(const Symbol *name) {
+  return (name->length == 1 && strchr("&|^", name->text[0])) || symbol_is(name, ">>") ||
+         symbol_is(name, "<<");
+}
+
+/* `nil & 1` and `1.0 & 1` are valid, but beside an Integer they are never what is meant. */
 static bool is_accident(Builder *b, const Call *call, const Class *class) {
-  const Type *type = call->operands.items[0]->type;
-  return class_is_immediate(b->world, class) && class != b->world->integer &&
-         call->name->length == 1 && strchr("&|^", call->name->text[0]) &&
-         type_has(type, b->world->integer);
+  return (class_is_immediate(b->world, class) || class == b->world->float_class) &&
+         class != b->world->integer && is_bitwise(call->name) &&
+         type_has(call->operands.items[0]->type, b->world->integer);
+}
+
+/* Only an Integer is combined bit by bit with another, unless the program has a class for it. */
+static bool must_be_integer(Builder *b, const Call *call) {
+  if (!is_bitwise(call->name) || argument_count(call) != 1 || b->unit->is_idle) return false;
+  const Type *left = call->operands.items[0]->type, *right = call->operands.items[1]->type;
+  bool is_append = symbol_is(call->name, "<<");
+  MethodList methods = world_methods_named(b->world, call->name);
+  VEC_EACH (method, methods)
+    if (!(*method)->boot) return false;
+  return type_has(left, b->world->integer) ? !is_append || type_has(right, b->world->integer)
+                                           : !is_append && type_has(right, b->world->integer);
 }
 
 static void add_inheritors(Builder *b, Class *class, const Method *method, ClassList *classes) {
@@ -127,7 +168,7 @@ bool plan_cases(Builder *b, const Call *call, ClassList *classes) {
   bool takes_nil = false;
   VEC_EACH (class, type->classes) {
     Lookup lookup = world_find_method(b->world, *class, call->name);
-    if (lookup.status == LOOKUP_UNKNOWN)
+    if (lookup.status == LOOKUP_UNKNOWN && !lookup.method)
       has_rest = true;
     else if (lookup.status == LOOKUP_MISSING ? !own_method_missing(b, *class)
                                              : is_accident(b, call, *class))
@@ -136,6 +177,10 @@ bool plan_cases(Builder *b, const Call *call, ClassList *classes) {
       takes_nil = true;
     else
       VEC_PUSH(b->arena, *classes, *class);
+  }
+  if (type->is_open && must_be_integer(b, call)) {
+    if (!type_has(type, b->world->integer)) VEC_PUSH(b->arena, *classes, b->world->integer);
+    has_rest = false;
   }
   if (type->is_open && !classes->count) guess_by_name(b, call, classes);
   if (takes_nil) VEC_PUSH(b->arena, *classes, b->world->nil);

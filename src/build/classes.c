@@ -189,10 +189,7 @@ State *branch_on_nil(Builder *b, Value *value) {
 
 static void build_one_case(Builder *b, const Call *call, uint32_t operand, Class *class,
                            CaseBuilder *build_case) {
-  Call copy = *call;
-  copy.operands.items =
-      arena_copy(b->arena, call->operands.items, call->operands.count * sizeof(Value *));
-  copy.operands.capacity = copy.operands.count;
+  Call copy = call_copy(b, call);
   if (class) {
     Value *subject = call->operands.items[operand], *refined = assume_class(b, subject, class);
     VEC_EACH (each, copy.operands)

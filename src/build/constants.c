@@ -123,6 +123,6 @@ void build_constant(Builder *b, const Instruction *instruction) {
     Value *found =
         scope ? PRIM(b, FIND_SCOPED, scope, key)
               : PRIM(b, FIND_CONSTANT, real_proc(b, *frame_cell(b, b->frame, FRAME_PROC)), key);
-    produce(b, predicted(found, type_union(b->types, type, b->types->any)));
+    produce(b, predicted(found, type));
   }
 }

@@ -175,6 +175,8 @@ static void leave_to_unwind(Builder *b, const Value *result) {
 }
 
 static void return_from(Builder *b, Frame *target, Value *result) {
+  if (target->irep->kind == IREP_METHOD && !target->irep->is_core)
+    teach(b, analysis_fact(b->analysis, FACT_RESULT, target->irep->id, 0, 0), result->type);
   for (const Frame *frame = b->frame; frame != target->caller; frame = frame->caller) {
     if (!flow_handler_at(frame->irep, frame->index, true)) continue;
     leave_to_unwind(b, result);
@@ -322,6 +324,18 @@ static void walk_block(Builder *b, const FlowBlock *block, uint32_t from) {
   if (b->state) go_to(b, block->end);
 }
 
+/* Core code that reports an error is not worth its size, and the `inspect` methods it may need. */
+static bool raises_core_error(const Irep *irep, const FlowBlock *block) {
+  bool has_message = false;
+  for (uint32_t i = block->begin; irep->is_core && i < block->end; i++) {
+    const Instruction *instruction = &irep->code.items[i];
+    if (instruction->op == BC_GET_CONST && symbol_is(instruction->name, "StopIteration")) break;
+    has_message |= instruction->op == BC_STRING;
+    if (instruction->op == BC_SEND && symbol_is(instruction->name, "raise")) return has_message;
+  }
+  return false;
+}
+
 void walk(Builder *b, uint32_t start) {
   Frame *frame = b->frame;
   const Flow *flow = frame->outline->flow;
@@ -342,7 +356,10 @@ void walk(Builder *b, uint32_t start) {
     join_finish(b, &frame->pending[*index]);
     if (!b->state) continue;
     if (block->is_loop_header) loop_enter(b, &frame->loops[*index]);
-    walk_block(b, block, block->begin);
+    if (raises_core_error(frame->irep, block))
+      leave(b);
+    else
+      walk_block(b, block, block->begin);
   }
   b->state = NULL;
 }

@@ -9,12 +9,19 @@ static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
   if (irep->is_core && irep->kind == IREP_BLOCK)
     VEC_PUSH(b->analysis->arena, b->unit->needed, analysis_core_entry(b->analysis, irep));
   if (irep->is_core) return;
-  analysis_expose(b->analysis, irep);
-  if (!call || call->has_splat) return;
+  if (!call || call->keywords || irep->parameters.post) {
+    analysis_expose(b->analysis, irep);
+    return;
+  }
+  analysis_expose_to_calls(b->analysis, irep);
   uint32_t named = (uint32_t)irep->parameters.required + irep->parameters.optional;
-  for (uint32_t reg = irep->kind == IREP_BLOCK; reg < call->operands.count && reg <= named; reg++)
-    teach(b, analysis_fact(b->analysis, FACT_ARGUMENT, irep->id, reg, 0),
-          call->operands.items[reg]->type);
+  for (uint32_t reg = irep->kind == IREP_BLOCK; reg <= named; reg++) {
+    Fact *fact = analysis_fact(b->analysis, FACT_ARGUMENT, irep->id, reg, 0);
+    if (reg && call->has_splat)
+      teach(b, fact, contents_of(b, call->operands.items[1]->type, PART_ELEMENTS));
+    else if (reg < call->operands.count)
+      teach(b, fact, call->operands.items[reg]->type);
+  }
 }
 
 static void expose_procs(Builder *b, const Value *value, const Call *call) {
@@ -40,28 +47,72 @@ void expose_block_of(Builder *b, const Call *call, const Symbol *method) {
   expose_blocks(b, call->block);
 }
 
+static bool may_reach(const Type *receiver, const Method *method) {
+  VEC_EACH (class, receiver->classes)
+    if (class_inherits(*class, method->owner)) return true;
+  return receiver->is_open;
+}
+
+static bool accepts(const Irep *irep, const Call *call) {
+  const Parameters *parameters = &irep->parameters;
+  uint32_t fewest = (uint32_t)parameters->required + parameters->post;
+  return call->has_splat || call->keywords ||
+         (argument_count(call) >= fewest &&
+          (parameters->rest || argument_count(call) <= fewest + parameters->optional));
+}
+
+/* What the methods that the call may reach have been seen to return. */
+static const Type *result_by_name(Builder *b, const Call *call, const Type *receiver) {
+  const Type *result = b->types->none;
+  Fact *silent = NULL;
+  MethodList methods = world_methods_named(b->world, call->name);
+  VEC_EACH (each, methods) {
+    const Method *method = *each;
+    if (!may_reach(receiver, method)) continue;
+    if (method->boot || (method->kind != METHOD_BYTECODE && method->kind != METHOD_READER))
+      return b->types->any;
+    if (method->kind == METHOD_READER) {
+      result = type_union(b->types, result, field_type_in(b, method->owner, method->ivar));
+    } else if (accepts(method->irep, call)) {
+      silent = analysis_fact(b->analysis, FACT_RESULT, method->irep->id, 0, 0);
+      result = type_union(b->types, result, consult(b, silent));
+    }
+  }
+  if (!type_is_empty(result)) return result;
+  return silent ? fact_await(b->analysis, silent, b->unit) : b->types->any;
+}
+
+/* A core method that is found at run time may store its arguments in its receiver. */
+static void expect_stores(Builder *b, const Call *call) {
+  static const char *const STORES[] = {"[]=",     "<<",     "push", "append", "unshift",
+                                       "prepend", "insert", "fill", "store"};
+  const Type *receiver = call->operands.items[0]->type,
+             *last = call->operands.items[argument_count(call)]->type;
+  bool splices = symbol_is(call->name, "concat") || symbol_is(call->name, "replace") ||
+                 (symbol_is(call->name, "[]=") && argument_count(call) == 3);
+  for (size_t i = 0; i < COUNT_OF(STORES) && !splices; i++)
+    if (symbol_is(call->name, STORES[i]))
+      teach_contents(b, receiver, PART_ELEMENTS,
+                     call->has_splat ? contents_of(b, last, PART_ELEMENTS) : last);
+  if (splices) teach_contents(b, receiver, PART_ELEMENTS, contents_of(b, last, PART_ELEMENTS));
+  if (call->name->length > 1 && call->name->text[call->name->length - 1] == '!' &&
+      !is_constant(call->block, CONST_NIL))
+    teach_contents(b, receiver, PART_ELEMENTS, b->types->any);
+}
+
 static void expose_targets(Builder *b, const Call *call) {
   const Value *receiver = call->operands.items[0];
   MethodList methods = world_methods_named(b->world, call->name);
   VEC_EACH (method, methods) {
-    bool may_run = receiver->type->is_open;
-    VEC_EACH (class, receiver->type->classes)
-      may_run |= class_inherits(*class, (*method)->owner);
-    if (!may_run) continue;
-    expose_irep(b, (*method)->irep, call);
+    if (!may_reach(receiver->type, *method)) continue;
+    if (!(*method)->irep || accepts((*method)->irep, call)) expose_irep(b, (*method)->irep, call);
     if ((*method)->kind == METHOD_WRITER && argument_count(call) == 1)
       teach(b, analysis_fact(b->analysis, FACT_ANY_FIELD, 0, (*method)->ivar->id, 0),
             call->operands.items[1]->type);
   }
   expose_procs(b, receiver, call);
   expose_block_of(b, call, call->name);
-  /* A core method that is found at run time may store its arguments in its receiver. */
-  for (uint32_t i = 1; i < call->operands.count; i++) {
-    const Type *argument = call->operands.items[i]->type;
-    if (!call->opcode || call->opcode->op == BC_SET_INDEX)
-      teach_contents(b, receiver->type, PART_ELEMENTS,
-                     type_union(b->types, argument, b->types->any));
-  }
+  expect_stores(b, call);
 }
 
 bool leaves_by_block(Builder *b, const Call *call) {
@@ -134,7 +185,8 @@ static void note_computed_send(Builder *b, const Call *call) {
     rest.name = (*method)->name;
     VEC_EACH (class, receiver->classes) {
       if (!class_inherits(*class, (*method)->owner)) continue;
-      expose_irep(b, (*method)->irep, &rest);
+      if (!(*method)->irep || accepts((*method)->irep, &rest))
+        expose_irep(b, (*method)->irep, &rest);
       if ((*method)->kind == METHOD_WRITER)
         teach(b, analysis_fact(b->analysis, FACT_ANY_FIELD, 0, (*method)->ivar->id, 0),
               b->types->any);
@@ -166,5 +218,37 @@ void send_dynamically(Builder *b, Call *call, const char *reason) {
   } else if (outline_reads_frame(&b->analysis->outlines, call->name, argument_count(call))) {
     guard_against_frame_reader(b, call, constant_symbol(b, call->name), false);
   }
-  produce(b, call->opcode ? send_opcode(b, call) : emit_send(b, call, NULL));
+  const Type *type = (call->opcode && call->operands.items[0]->type->is_open) || call->is_yield ||
+                             !is_constant(call->block, CONST_NIL)
+                         ? b->types->any
+                         : result_by_name(b, call, call->operands.items[0]->type);
+  finish_with_result(b, call->opcode ? send_opcode(b, call) : emit_send(b, call, NULL), type);
+}
+
+/* Method objects */
+
+const Type *method_object_type(Builder *b, Class *class, const Value *receiver,
+                               const Symbol *name) {
+  const Type *type = type_of_site(b->types, class, name->id);
+  type->atoms[0]->symbol = name;
+  teach(b, &type->atoms[0]->keys, receiver->type);
+  return type;
+}
+
+const Type *call_method_objects(Builder *b, const Call *call) {
+  const Type *objects = call->operands.items[0]->type;
+  const Type *result = objects->is_open ? b->types->any : b->types->none;
+  for (uint32_t i = 0; i < objects->count; i++) {
+    Atom *atom = objects->atoms[i];
+    if (!atom->symbol) return b->types->any;
+    Value receiver = {.type = consult(b, &atom->keys)};
+    Call named = call_new(b, atom->symbol, call->operands.items, call->operands.count);
+    named.operands.items[0] = &receiver;
+    named.has_splat = call->has_splat;
+    named.keywords = call->keywords;
+    named.block = call->block;
+    expose_targets(b, &named);
+    result = type_union(b->types, result, result_by_name(b, &named, receiver.type));
+  }
+  return result;
 }

@@ -108,6 +108,12 @@ static Value *freeze(Builder *b, Call *call) {
   return self_of(call);
 }
 
+static Value *set_named_ivar(Builder *b, Call *call) {
+  if (!is_constant(argument_of(call), CONST_SYMBOL))
+    teach_all_fields(b, self_of(call)->type, call->operands.items[2]->type);
+  return NULL;
+}
+
 static Value *to_integer(Builder *b, Call *call) {
   return proved_class(self_of(call)) == b->world->integer ? self_of(call) : NULL;
 }
@@ -259,7 +265,8 @@ static bool send_by_name(Builder *b, Call *call) {
   bool has_rest = names->is_open;
   for (uint32_t i = 0; i < names->count; i++) {
     const Atom *atom = names->atoms[i];
-    if (atom->symbol && may_respond(b, self_of(call)->type, atom->symbol))
+    if (atom->symbol && atom->class == b->world->symbol &&
+        may_respond(b, self_of(call)->type, atom->symbol))
       VEC_PUSH(b->arena, expected, atom->symbol);
     has_rest |= !atom->symbol && atom->class != b->world->nil;
   }
@@ -311,6 +318,7 @@ static const Intrinsic INTRINSICS[] = {
     {"Kernel",      "respond_to?",  1, true,  responds_to, NULL},
     {"Kernel",      "freeze",       0, false, freeze, NULL},
     {"Kernel",      "__to_int",     0, true,  to_integer, NULL},
+    {"Kernel",      "instance_variable_set", 2, false, set_named_ivar, NULL},
     {"Class",       "allocate",     0, true,  new_instance, NULL},
     {"BasicObject", "initialize",   0, false, does_nothing, NULL},
     {NULL,          "block_given?", 0, false, is_block_given, NULL},

@@ -12,6 +12,8 @@ enum {
   BUDGET = 2500,
   BUDGET_FOR_TINY = 6000, /* also for a method that is given a block */
   BUDGET_FOR_BLOCKS = 12000,
+  BULKY = 160, /* values; beside a body this large, a call costs little */
+  BULKY_IN_LOOP = 400,
   MOST_INLINED_CASES = 4, /* of one call; with more, only methods that call nothing are inlined */
   DEEPEST = 20,
   MOST_PROC_CASES = 16,
@@ -71,13 +73,22 @@ static bool has_virtual_argument(const Builder *b, const Activation *activation)
   return false;
 }
 
-/* Code at the top level runs once, unless it is in a loop. */
-static bool may_be_hot(const Builder *b) {
-  if (b->state->block->is_cold) return false;
-  if (b->unit->key.kind != UNIT_SEGMENT) return true;
+static bool is_in_loop(const Builder *b) {
   for (const Frame *frame = b->frame; frame; frame = frame->caller)
     if (bits_has(frame->outline->in_loop, frame->index)) return true;
   return false;
+}
+
+static bool may_repeat(const Builder *b) {
+  return b->unit->may_repeat || is_in_loop(b);
+}
+
+static uint32_t most_bulk(const Builder *b) {
+  return is_in_loop(b) ? BULKY_IN_LOOP : BULKY;
+}
+
+static bool may_be_hot(const Builder *b) {
+  return !b->state->block->is_cold && may_repeat(b);
 }
 
 static bool should_inline(Builder *b, const Call *call, const Activation *activation) {
@@ -95,6 +106,9 @@ static bool should_inline(Builder *b, const Call *call, const Activation *activa
   if (frame.given) return !outline->unwinds && size <= SMALL_WITH_BLOCK && spent < BUDGET_FOR_TINY;
   if (b->unit->is_idle || !b->analysis->optimize || irep->handlers.count ||
       b->frame->depth >= DEEPEST || (call->case_count > MOST_INLINED_CASES && outline->sends))
+    return false;
+  if (!has_virtual_argument(b, activation) &&
+      !type_is_empty(consult(b, analysis_fact(b->analysis, FACT_BULKY, irep->id, most_bulk(b), 0))))
     return false;
   if (size <= TINY && !outline->makes_closures) return spent < BUDGET_FOR_TINY;
   if (!may_be_hot(b) || spent >= BUDGET) return false;
@@ -123,6 +137,20 @@ static void run_inline(Builder *b, const Activation *activation, Value *identity
   b->frame = caller;
   b->made = made;
   join_finish(b, &frame.returns);
+}
+
+/* Inlining that saved no allocation and proves bulky is undone, innermost first. */
+static void inline_method(Builder *b, const Activation *activation) {
+  uint32_t before = b->function->value_count, limit = most_bulk(b);
+  bool is_optional = !b->frame->is_converting && !b->unit->is_idle && !activation->irep->is_core &&
+                     !has_virtual_argument(b, activation);
+  run_inline(b, activation, constant_of(b, CONST_IDENTITY, activation->link));
+  uint32_t bulk = b->function->value_count - before;
+  if (!is_optional || bulk <= limit || b->must_rebuild ||
+      (b->state && virtual_in(b->state, b->state->cells.items[RESULT_CELL])))
+    return;
+  teach(b, analysis_fact(b->analysis, FACT_BULKY, activation->irep->id, limit, 0), b->types->any);
+  b->must_rebuild = true;
 }
 
 /* Units */
@@ -180,6 +208,9 @@ static Unit *unit_for(Builder *b, const Request *request) {
   if (b->unit->is_idle || !b->analysis->optimize) return NULL;
   Unit *unit = analysis_unit(b->analysis, &request->key);
   if (!unit) return NULL;
+  /* Every recursion has a call to a unit that is no younger than its caller. */
+  if (may_repeat(b) || (unit->id <= b->unit->id && !unit->key.irep->is_core))
+    analysis_note_repeats(b->analysis, unit);
   for (uint32_t i = 0; i < request->arguments.count; i++)
     teach(b, &unit->key.parameters.items[i].fact, request->arguments.items[i]->type);
   VEC_PUSH(b->analysis->arena, b->unit->callees, unit);
@@ -259,7 +290,7 @@ void invoke_method(Builder *b, Call *call, const Method *method, const Link *lin
   teach_arguments(b, &activation);
   if (should_inline(b, call, &activation)) {
     remark(b, NOTE_INLINED, call->name->text, NULL);
-    run_inline(b, &activation, constant_of(b, CONST_IDENTITY, link));
+    inline_method(b, &activation);
   } else {
     call_unit(b, call, &activation);
   }
@@ -363,6 +394,7 @@ const Type *predict_yield(Builder *b, const Value *block, const Type *const *arg
       VEC_PUSH(b->arena, key.parameters, (Parameter){.reg = reg});
     Unit *unit = analysis_unit(b->analysis, &key);
     if (!unit) return b->types->any;
+    analysis_note_repeats(b->analysis, unit);
     Fact *self = analysis_fact(b->analysis, FACT_SHARED, irep->parent->id, 0, 0);
     VEC_EACH (parameter, unit->key.parameters)
       teach(b, &parameter->fact,

@@ -214,7 +214,14 @@ static void call_native(Builder *b, Call *call, CoreMethodList rows) {
       (is_boot_method(method, NULL, "allocate") || is_boot_method(method, NULL, "new")))
     type = type_union(b->types, instances_of(b, call->operands.items[0]),
                       symbol_is(method->boot->name, "new") ? b->types->any : b->types->none);
-  if (!type || rows.count) type = result_of_rows(b, call, rows);
+  if (is_boot_method(method, "Method", "call") || is_boot_method(method, "Method", "[]"))
+    type = call_method_objects(b, call);
+  else if (!type || rows.count)
+    type = result_of_rows(b, call, rows);
+  if (is_boot_method(method, "Kernel", "method") && argument_count(call) == 1 &&
+      is_constant(call->operands.items[1], CONST_SYMBOL) && type_sole_class(type))
+    type = method_object_type(b, type_sole_class(type), call->operands.items[0],
+                              call->operands.items[1]->symbol);
   remark(b, NOTE_DIRECT, call->name->text, NULL);
   Value *result = send_linked(b, call, call->link);
   if (type)

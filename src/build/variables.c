@@ -108,9 +108,12 @@ static Fact *field_fact(Builder *b, const Class *class, const Symbol *name) {
                        name->id, 0);
 }
 
-static const Type *unless_hidden(Builder *b, const Type *type, const Symbol *variable) {
-  return world_may_be_set_unseen(b->world, variable) ? type_union(b->types, type, b->types->any)
-                                                     : type;
+/* An eval or a computed name could assign any variable, but is expected to keep to its type. */
+static void allow_for_hidden_code(Builder *b, Fact *fact, const Symbol *variable) {
+  if (world_is_likely_set_unseen(b->world, variable))
+    fact_add(b->analysis, fact, b->types->any);
+  else if (world_may_be_set_unseen(b->world, variable))
+    fact_doubt(b->analysis, fact);
 }
 
 /* `@x ||= y` and `if @x` expect nil, even where the constructor assigns it. */
@@ -128,27 +131,42 @@ static Fact *fact_for_atom(Builder *b, const Atom *atom, const Symbol *name) {
 static const Type *atom_field_type(Builder *b, const Atom *atom, const Symbol *name) {
   int field = class_field(atom->class, name);
   Fact *fact = fact_for_atom(b, atom, name);
-  if (field >= 0 && (uint32_t)field < atom->class->initialized_fields && !is_tested(b))
-    return await(b, fact);
+  bool is_initialized = field >= 0 && (uint32_t)field < atom->class->initialized_fields;
+  if (is_initialized) fact_await(b->analysis, fact, b->unit);
+  if (!atom->class->is_core || !b->frame->irep->is_core) allow_for_hidden_code(b, fact, name);
+  if (is_initialized && !is_tested(b)) return consult(b, fact);
   return type_union(b->types, consult(b, fact), b->types->nil);
 }
 
 static const Type *field_type(Builder *b, const Type *self, const Symbol *name) {
   const Type *type = consult(b, field_fact(b, NULL, name));
-  bool is_own = !self->count;
-  for (uint32_t i = 0; i < self->count; i++) {
+  for (uint32_t i = 0; i < self->count; i++)
     type = type_union(b->types, type, atom_field_type(b, self->atoms[i], name));
-    is_own |= !self->atoms[i]->class->is_core || !b->frame->irep->is_core;
-  }
-  return is_own ? unless_hidden(b, type, name) : type;
+  return type;
 }
 
-static void teach_field(Builder *b, const Value *self, const Class *class, const Symbol *name,
-                        const Type *type) {
-  teach(b, field_fact(b, class, name), type);
-  for (uint32_t i = 0; class && class->is_core && i < self->type->count; i++) {
-    const Atom *atom = self->type->atoms[i];
-    teach(b, atom->is_site ? fact_for_atom(b, atom, name) : field_fact(b, NULL, name), type);
+const Type *field_type_in(Builder *b, Class *class, const Symbol *name) {
+  if (class->kind == CLASS_MODULE) return b->types->any;
+  const Type *type = class->subclasses.count ? consult(b, field_fact(b, class, name))
+                                             : field_type(b, type_of_class(b->types, class), name);
+  VEC_EACH (subclass, class->subclasses)
+    type = type_union(b->types, type, field_type_in(b, *subclass, name));
+  return type;
+}
+
+void teach_all_fields(Builder *b, const Type *objects, const Type *type) {
+  VEC_EACH (class, objects->classes)
+    VEC_EACH (name, (*class)->fields)
+      teach(b, field_fact(b, *class, *name), type);
+}
+
+static void teach_field(Builder *b, const Type *self, const Symbol *name, const Type *type) {
+  if (self->is_open) teach(b, field_fact(b, NULL, name), type);
+  for (uint32_t i = 0; i < self->count; i++) {
+    const Atom *atom = self->atoms[i];
+    teach(b, field_fact(b, atom->class, name), type);
+    if (atom->class->is_core)
+      teach(b, atom->is_site ? fact_for_atom(b, atom, name) : field_fact(b, NULL, name), type);
   }
 }
 
@@ -168,7 +186,7 @@ static void get_field(Builder *b, Call *call, Class *class) {
                    field_type(b, self->type, call->name));
   } else {
     const Type *type = field_type(b, self->type, call->name);
-    if (!class) type = type_union(b->types, type, b->types->any);
+    if (self->type->is_open) type = type_union(b->types, type, b->types->any);
     produce_loaded(
         b, PRIM(b, IVAR_GET, self, constant_of(b, CONST_NAME, call->name), site_cache(b)), type);
   }
@@ -184,7 +202,7 @@ static void set_field(Builder *b, Call *call, Class *class) {
   Value *self = call->operands.items[0], *value = call->operands.items[1];
   int field = class ? class_field(class, call->name) : -1;
   const Virtual *object = virtual_of(b, self, VIRTUAL_OBJECT);
-  teach_field(b, self, class, call->name, value->type);
+  teach_field(b, self->type, call->name, value->type);
   if (object && field >= 0 && !object->flag)
     set_virtual_field(b, self, (uint32_t)field, value);
   else if (field >= 0)
@@ -253,7 +271,8 @@ static void build_named_variable(Builder *b, const Instruction *instruction) {
       CHECKED(b, CVAR_SET, scope, name, value);
     return;
   }
-  const Type *type = unless_hidden(b, await(b, fact), instruction->name);
+  const Type *type = await(b, fact);
+  allow_for_hidden_code(b, fact, instruction->name);
   if (is_global)
     produce_loaded(b, PRIM(b, GLOBAL_GET, name, site_cache(b)),
                    type_union(b->types, type, b->types->nil));

@@ -110,12 +110,16 @@ bool world_mentions(const World *world, const Symbol *name) {
          hidden_may_call(world->tables->hidden, name);
 }
 
+bool world_is_likely_set_unseen(const World *world, const Symbol *variable) {
+  return has_text(&world->tables->mentions->variables_set, text_of(variable)) ||
+         hidden_may_write(world->tables->hidden, variable);
+}
+
 bool world_may_be_set_unseen(const World *world, const Symbol *variable) {
   const struct Mentions *mentions = world->tables->mentions;
-  if (mentions->evaluates_text || has_text(&mentions->variables_set, text_of(variable)))
-    return true;
+  if (mentions->evaluates_text) return true;
   if (variable->text[0] == '@' &&
       (variable->text[1] == '@' ? mentions->sets_any_class_variable : mentions->sets_any_ivar))
     return true;
-  return hidden_may_write(world->tables->hidden, variable);
+  return world_is_likely_set_unseen(world, variable);
 }

@@ -152,5 +152,7 @@ bool world_mentions(const World *world, const Symbol *name);
 /* Whether hidden code, or reflection in the program, may assign this ivar, global or class
  * variable. */
 bool world_may_be_set_unseen(const World *world, const Symbol *variable);
+/* Whether that is likely: the program's reflection names it, or foreign code assigns it. */
+bool world_is_likely_set_unseen(const World *world, const Symbol *variable);
 
 #endif
