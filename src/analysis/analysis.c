@@ -101,16 +101,41 @@ static void emit_with_callees(Unit *root, Arena *arena, bool *is_covered) {
 }
 
 /* Returns, by irep id, whether any code was chosen for it. */
-static bool *choose_emitted_units(Analysis *analysis, Arena *scratch) {
+static bool *choose_emitted_units(Analysis *analysis, Arena *scratch, bool with_guesses) {
   bool *is_covered = NEW_ARRAY(scratch, bool, analysis->world->ireps.count);
   VEC_EACH (unit, analysis->units)
     (*unit)->is_reached = (*unit)->is_emitted = false;
   VEC_EACH (unit, analysis->units)
-    if ((*unit)->key.kind != UNIT_DIRECT) reach(*unit, scratch);
+    if ((*unit)->key.kind != UNIT_DIRECT && (with_guesses || !(*unit)->is_guess))
+      reach(*unit, scratch);
   VEC_EACH (unit, analysis->units)
     if ((*unit)->is_reached && !(*unit)->key.irep->is_core)
       emit_with_callees(*unit, scratch, is_covered);
   return is_covered;
+}
+
+typedef enum Visit { UNVISITED, VISITING, VISITED } Visit;
+
+static void find_recursion(Analysis *analysis, Unit *unit, Visit *visits) {
+  if (visits[unit->id] == VISITING) analysis_note_repeats(analysis, unit);
+  if (visits[unit->id] != UNVISITED) return;
+  visits[unit->id] = VISITING;
+  VEC_EACH (callee, unit->callees)
+    find_recursion(analysis, *callee, visits);
+  VEC_EACH (irep, unit->sent_to)
+    VEC_EACH (callee, analysis->units_of[(*irep)->id])
+      find_recursion(analysis, *callee, visits);
+  visits[unit->id] = VISITED;
+}
+
+/* Returns whether any unit has to be built again, now that it is known to call itself. */
+static bool note_recursions(Analysis *analysis) {
+  Arena scratch = {0};
+  Visit *visits = NEW_ARRAY(&scratch, Visit, analysis->units.count);
+  VEC_EACH (unit, analysis->units)
+    find_recursion(analysis, *unit, visits);
+  arena_free(&scratch);
+  return analysis->queue.count != 0;
 }
 
 static bool is_reached(const Analysis *analysis, const Irep *irep) {
@@ -128,11 +153,19 @@ static bool may_run_unseen(Analysis *analysis, const Irep *irep) {
   return !method || analysis->has_computed_send || world_mentions(analysis->world, method->name);
 }
 
+/* The rounds in which ireps without code get entries. */
+typedef enum Cover {
+  COVER_BY_GUESS, /* before variables are given up on, since these may be what assigns them */
+  COVER_UNCALLED,
+  COVER_LIKELY,
+  COVER_ALL
+} Cover;
+
 /* Gives an entry unit to each irep that has no code yet, outermost first, since that may inline
  * the rest. Returns whether there was one. */
-static bool cover_the_rest(Analysis *analysis, const bool *own, bool idle_too) {
+static bool cover_the_rest(Analysis *analysis, const bool *own, Cover round) {
   Arena scratch = {0};
-  const bool *is_covered = choose_emitted_units(analysis, &scratch);
+  const bool *is_covered = choose_emitted_units(analysis, &scratch, round == COVER_BY_GUESS);
   bool *is_new = NEW_ARRAY(&scratch, bool, analysis->world->ireps.count), any = false;
   VEC_EACH (each, analysis->world->ireps) {
     const Irep *irep = *each;
@@ -143,8 +176,14 @@ static bool cover_the_rest(Analysis *analysis, const bool *own, bool idle_too) {
         is_reached(analysis, irep))
       continue;
     bool is_idle = !may_run_unseen(analysis, irep);
-    if (is_idle && !idle_too) continue;
-    (is_idle ? analysis_expose_idle : analysis_expose_to_calls)(analysis, irep);
+    bool is_called = analysis_fact(analysis, FACT_ARGUMENT, irep->id, 0, 0)->type != NULL;
+    if ((is_idle && round != COVER_ALL) || (is_called && round == COVER_UNCALLED)) continue;
+    if (is_idle)
+      analysis_expose_idle(analysis, irep);
+    else if (round == COVER_BY_GUESS)
+      analysis_guess_entry(analysis, irep);
+    else
+      analysis_expose_to_calls(analysis, irep, true);
     any = is_new[irep->id] = true;
   }
   arena_free(&scratch);
@@ -165,6 +204,7 @@ Analysis *analysis_run(Arena *arena, World *world, bool optimize) {
                          .optimize = optimize,
                          .core = core_methods_for(world),
                          .units_of = NEW_ARRAY(arena, UnitList, world->ireps.count),
+                         .may_repeat = NEW_ARRAY(arena, bool, world->ireps.count),
                          .is_exposed = NEW_ARRAY(arena, bool, world->ireps.count)};
   types_init(&analysis->types, arena, world);
   outlines_init(&analysis->outlines, arena, world);
@@ -181,13 +221,14 @@ Analysis *analysis_run(Arena *arena, World *world, bool optimize) {
     start_body(analysis, *body, 0, analysis->types.nil);
   expose_callbacks(analysis);
   build_queued_units(analysis);
-  while (cover_the_rest(analysis, own, false))
+  while (cover_the_rest(analysis, own, COVER_BY_GUESS))
     build_queued_units(analysis);
   reach_fixed_point(analysis);
   VEC_EACH (body, bodies)
     start_missed_segments(analysis, *body);
   do
     reach_fixed_point(analysis);
-  while (cover_the_rest(analysis, own, false) || cover_the_rest(analysis, own, true));
+  while (note_recursions(analysis) || cover_the_rest(analysis, own, COVER_UNCALLED) ||
+         cover_the_rest(analysis, own, COVER_LIKELY) || cover_the_rest(analysis, own, COVER_ALL));
   return analysis;
 }

@@ -47,12 +47,14 @@ typedef struct Unit {
   /* Nothing is expected to call it. It is compiled plainly, and its guesses stay its own. */
   bool is_idle;
   bool may_repeat; /* it is called from a loop, by itself, or by code that we cannot see */
+  bool is_guess;   /* an entry that is only there to learn from, until a call to it turns up */
   bool is_queued, is_reached, is_emitted;
   Map lessons; /* what earlier builds found out too late, by place */
   /* From the latest build: */
   VEC(struct Unit *) callees; /* whose types it uses */
   VEC(struct Unit *) needed;  /* whose code it uses */
   VEC(const Irep *) inlined;
+  VEC(const Irep *) sent_to; /* what its dynamic calls may reach */
 } Unit;
 
 typedef VEC(Unit *) UnitList;
@@ -89,6 +91,7 @@ typedef struct Analysis {
   CoreMethods *core;
   UnitList units, queue;
   UnitList *units_of; /* by irep id */
+  bool *may_repeat;   /* by irep id: dynamic calls may run it often */
   bool *is_exposed;   /* by irep id: code that we cannot see may call it */
   bool has_computed_send;
   Map units_by_key, facts, readings, literals, shapes;
@@ -115,9 +118,10 @@ void fact_doubt(Analysis *analysis, Fact *fact);
 Unit *analysis_unit(Analysis *analysis, const UnitKey *key);
 Unit *analysis_segment(Analysis *analysis, const Irep *irep, uint32_t start);
 /* Gives `irep` its entry unit, for dynamic calls whose arguments are in FACT_ARGUMENT. */
-void analysis_expose_to_calls(Analysis *analysis, const Irep *irep);
+void analysis_expose_to_calls(Analysis *analysis, const Irep *irep, bool may_repeat);
 /* The same for code that we cannot see, which may pass anything. */
 void analysis_expose(Analysis *analysis, const Irep *irep);
+void analysis_guess_entry(Analysis *analysis, const Irep *irep);
 Unit *analysis_core_entry(Analysis *analysis, const Irep *block);
 /* Gives an idle entry unit to an irep that is not exposed. */
 void analysis_expose_idle(Analysis *analysis, const Irep *irep);

@@ -79,7 +79,7 @@ Unit *analysis_unit(Analysis *analysis, const UnitKey *key) {
   unit = NEW(analysis->arena, Unit);
   *unit = (Unit){.id = analysis->units.count,
                  .key = *key,
-                 .may_repeat = key->kind == UNIT_ENTRY || analysis->is_exposed[key->irep->id],
+                 .may_repeat = analysis->may_repeat[key->irep->id],
                  .refusal = outline_of(&analysis->outlines, key->irep)->refusal};
   unit->key.parameters.items =
       arena_copy(analysis->arena, key->parameters.items, key->parameters.count * sizeof(Parameter));
@@ -143,7 +143,9 @@ static Unit *add_entry(Analysis *analysis, const Irep *irep, const Method *metho
 }
 
 Unit *analysis_core_entry(Analysis *analysis, const Irep *block) {
-  return add_entry(analysis, block, NULL, NULL);
+  Unit *unit = add_entry(analysis, block, NULL, NULL);
+  analysis_note_repeats(analysis, unit);
+  return unit;
 }
 
 static void list_receivers(Analysis *analysis, Class *class, const Method *method,
@@ -169,12 +171,25 @@ static bool add_entries_by_receiver(Analysis *analysis, const Irep *irep) {
   return true;
 }
 
-void analysis_expose_to_calls(Analysis *analysis, const Irep *irep) {
-  if (irep->is_core || analysis->is_exposed[irep->id]) return;
-  analysis->is_exposed[irep->id] = true;
-  VEC_EACH (unit, analysis->units_of[irep->id])
-    analysis_note_repeats(analysis, *unit);
+static void add_entries(Analysis *analysis, const Irep *irep, bool is_guess) {
   if (!add_entries_by_receiver(analysis, irep)) add_entry(analysis, irep, NULL, NULL);
+  VEC_EACH (unit, analysis->units_of[irep->id])
+    (*unit)->is_guess = is_guess && (*unit)->key.kind == UNIT_ENTRY;
+}
+
+void analysis_guess_entry(Analysis *analysis, const Irep *irep) {
+  add_entries(analysis, irep, true);
+}
+
+void analysis_expose_to_calls(Analysis *analysis, const Irep *irep, bool may_repeat) {
+  if (irep->is_core) return;
+  if (may_repeat && !analysis->may_repeat[irep->id]) {
+    analysis->may_repeat[irep->id] = true;
+    VEC_EACH (unit, analysis->units_of[irep->id])
+      analysis_note_repeats(analysis, *unit);
+  }
+  if (!analysis->is_exposed[irep->id]) add_entries(analysis, irep, false);
+  analysis->is_exposed[irep->id] = true;
 }
 
 void analysis_expose(Analysis *analysis, const Irep *irep) {
@@ -182,10 +197,12 @@ void analysis_expose(Analysis *analysis, const Irep *irep) {
   for (uint32_t reg = 1; reg <= parameters_positional(&irep->parameters); reg++)
     fact_add(analysis, analysis_fact(analysis, FACT_ARGUMENT, irep->id, reg, 0),
              analysis->types.any);
-  analysis_expose_to_calls(analysis, irep);
+  analysis_expose_to_calls(analysis, irep, true);
 }
 
 void analysis_expose_idle(Analysis *analysis, const Irep *irep) {
   analysis->is_exposed[irep->id] = true;
-  add_entry(analysis, irep, NULL, NULL)->is_idle = true;
+  Unit *unit = add_entry(analysis, irep, NULL, NULL);
+  unit->is_idle |= !unit->is_guess;
+  unit->is_guess = false;
 }

@@ -127,7 +127,7 @@ static bool try_building(Arena *arena, Analysis *analysis, Unit *unit, Function 
   fact_read(analysis, &unit->result, unit);
   *b.function = (Function){
       .arena = arena, .analysis = analysis, .unit = unit, .result = rep_of_result(analysis, unit)};
-  unit->callees.count = unit->needed.count = unit->inlined.count = 0;
+  unit->callees.count = unit->needed.count = unit->inlined.count = unit->sent_to.count = 0;
   b.state->block = ir_block(b.function);
   VEC_PUSH(arena, b.state->cells, NULL);
   Frame frame;

@@ -368,6 +368,8 @@ bool bind_arguments(Builder *b, const Call *call, const Irep *irep, bool is_stri
 
 /* invoke.c: running Ruby code that is known */
 
+/* Whether the current instruction may run more than a few times. */
+bool may_repeat(const Builder *b);
 void invoke_method(Builder *b, Call *call, const Method *method, const Link *link);
 void invoke_proc(Builder *b, Call *call);
 /* The result of C code's calling the call's block with these arguments. */

@@ -107,10 +107,10 @@ static bool is_bitwise(const Symbol *name) {
          symbol_is(name, "<<");
 }
 
-/* `nil & 1` and `1.0 & 1` are valid, but beside an Integer they are never what is meant. */
+/* `nil & 1` and `[] & []` are valid, but beside an Integer they are never what is meant. */
 static bool is_accident(Builder *b, const Call *call, const Class *class) {
-  return (class_is_immediate(b->world, class) || class == b->world->float_class) &&
-         class != b->world->integer && is_bitwise(call->name) &&
+  return class->is_core && class != b->world->integer && is_bitwise(call->name) &&
+         (class == b->world->float_class || !symbol_is(call->name, "<<")) &&
          type_has(call->operands.items[0]->type, b->world->integer);
 }
 

@@ -13,7 +13,8 @@ static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
     analysis_expose(b->analysis, irep);
     return;
   }
-  analysis_expose_to_calls(b->analysis, irep);
+  analysis_expose_to_calls(b->analysis, irep, may_repeat(b));
+  VEC_PUSH(b->analysis->arena, b->unit->sent_to, irep);
   uint32_t named = (uint32_t)irep->parameters.required + irep->parameters.optional;
   for (uint32_t reg = irep->kind == IREP_BLOCK; reg <= named; reg++) {
     Fact *fact = analysis_fact(b->analysis, FACT_ARGUMENT, irep->id, reg, 0);

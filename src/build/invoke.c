@@ -79,7 +79,7 @@ static bool is_in_loop(const Builder *b) {
   return false;
 }
 
-static bool may_repeat(const Builder *b) {
+bool may_repeat(const Builder *b) {
   return b->unit->may_repeat || is_in_loop(b);
 }
 
@@ -208,9 +208,7 @@ static Unit *unit_for(Builder *b, const Request *request) {
   if (b->unit->is_idle || !b->analysis->optimize) return NULL;
   Unit *unit = analysis_unit(b->analysis, &request->key);
   if (!unit) return NULL;
-  /* Every recursion has a call to a unit that is no younger than its caller. */
-  if (may_repeat(b) || (unit->id <= b->unit->id && !unit->key.irep->is_core))
-    analysis_note_repeats(b->analysis, unit);
+  if (may_repeat(b)) analysis_note_repeats(b->analysis, unit);
   for (uint32_t i = 0; i < request->arguments.count; i++)
     teach(b, &unit->key.parameters.items[i].fact, request->arguments.items[i]->type);
   VEC_PUSH(b->analysis->arena, b->unit->callees, unit);
@@ -262,8 +260,11 @@ static void call_unit(Builder *b, Call *call, const Activation *activation) {
   finish_with_result(b, result, type);
 }
 
-/* Core methods are analysed apart for each place that calls them, except those for output. */
-static uint64_t context_for(const Builder *b, const Method *method) {
+/* Core methods are analysed apart for each place that calls them, except those for output, and
+ * comparisons that are one case among several. */
+static uint64_t context_for(const Builder *b, const Call *call, const Method *method) {
+  bool compares = symbol_is(method->name, "==") || symbol_is(method->name, "<=>");
+  if (compares && call->case_count > 1 && method->owner == b->world->array) return 0;
   const char *owner = method->owner->path;
   bool is_output =
       !strcmp(owner, "IO") || (!strcmp(owner, "Kernel") && method->irep->parameters.rest &&
@@ -277,7 +278,7 @@ void invoke_method(Builder *b, Call *call, const Method *method, const Link *lin
     invoke_proc(b, call);
     return;
   }
-  Activation activation = {irep, method, link, NULL, context_for(b, method), {{0}, 0, false}};
+  Activation activation = {irep, method, link, NULL, context_for(b, call, method), {{0}, 0, false}};
   /* `throw` searches the interpreter's frames for that of `catch`. */
   if ((irep->is_core && symbol_is(method->original_name, "catch")) ||
       !bind_arguments(b, call, irep, true, &activation.binding)) {

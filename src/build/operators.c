@@ -224,6 +224,7 @@ void build_operator(Builder *b, const Instruction *instruction) {
   bool is_unknown = left->type->is_open && !left->type->count;
   bool has_rest = is_unknown ? plan_operand(b, &call, numbers, 1, &classes)
                              : plan_operand(b, &call, numbers + 1, 2, &classes);
+  call.case_count = classes.count;
   split(b, &call, 0, classes, has_rest, is_equality ? compare_by_class : operate_by_class);
 }
 

@@ -83,12 +83,12 @@ void emit_end(Output *output, uint32_t jobs, Compilation *compilation) {
     text_open(&pieces[i]);
     fputs(PREAMBLE, pieces[i].out);
   }
-  deal_functions(output, pieces, count);
-  FILE *last = pieces[count - 1].out;
-  if (output->line_directives) fputs("#line 1 \"bc2c tables\"\n", last);
+  FILE *first = pieces[0].out;
   VEC_EACH (irep, output->world->ireps)
-    if (*irep && output->has_entry[(*irep)->id]) print_entry(output, last, *irep);
-  print_tables(output, last);
+    if (*irep && output->has_entry[(*irep)->id]) print_entry(output, first, *irep);
+  deal_functions(output, pieces, count);
+  if (output->line_directives) fputs("#line 1 \"bc2c tables\"\n", first);
+  print_tables(output, first);
   for (uint32_t i = 0; i < count; i++)
     VEC_PUSH(output->arena, compilation->sources, text_close(&pieces[i], output->arena));
 }
