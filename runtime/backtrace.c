@@ -90,6 +90,25 @@ static void take_off(mrb_state *mrb, const Disguise *worn) {
   mrb->gc.disabled = worn->was_disabled;
 }
 
+/* libmruby decodes a line table from its start. The program's ireps are never freed. */
+RT_WRAP(int32_t, mrb_debug_get_line, (mrb_state * mrb, const mrb_irep *irep, uint32_t pc)) {
+  enum { REMEMBERED = 127 };
+  static struct {
+    const mrb_irep *irep;
+    uint32_t pc;
+    int32_t line;
+  } lines[REMEMBERED], *known;
+  known = &lines[((uintptr_t)irep + pc) % REMEMBERED];
+  if (irep && known->irep == irep && known->pc == pc) return known->line;
+  int32_t line = RT_REAL(mrb_debug_get_line)(mrb, irep, pc);
+  if (imitation.count && irep && rt_irep_info(irep)) {
+    known->irep = irep;
+    known->pc = pc;
+    known->line = line;
+  }
+  return line;
+}
+
 RT_WRAP(void, mrb_keep_backtrace, (mrb_state * mrb, mrb_value exception)) {
   Disguise worn = disguise(mrb);
   RT_REAL(mrb_keep_backtrace)(mrb, exception);

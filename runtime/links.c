@@ -4,6 +4,8 @@
  * so does each running frame when its current call returns. */
 #include "internal.h"
 
+#include "core/builtin.h"
+
 uint32_t rt_epoch = 1;
 
 /* Methods */
@@ -203,6 +205,7 @@ void rt_definitions_changed(void) {
   if (any_unit_is_open) memset(rt_open_units, 0, rt_program.units.count * sizeof(bool));
   any_unit_is_open = false;
   rt_epoch++;
+  rt_builtins_forget();
   rt_sends_forget();
   rt_frames_outdate();
 }

@@ -94,9 +94,10 @@ static void classify(Target *target, RtFound found) {
   target->found = found;
   target->compiled = irep ? rt_irep_info(irep) : NULL;
   target->is_public = rt_is_public(found.entry);
-  target->plain_count = target->compiled && !target->compiled->is_block
-                            ? rt_ireps[rt_irep_number(target->compiled)].plain_count
-                            : -1;
+  /* A block that define_method was given needs rt_enter only for the blocks inside it. */
+  bool is_plain = target->compiled && (!target->compiled->is_block ||
+                                       (MRB_PROC_STRICT_P(found.method.proc) && !irep->rlen));
+  target->plain_count = is_plain ? rt_ireps[rt_irep_number(target->compiled)].plain_count : -1;
   target->ivar = rt_attribute_of(found.method.proc, false);
   target->kind = MRB_METHOD_UNDEF_P(found.entry) ? TARGET_VM
                  : irep         ? (irep->iseq[0] == OP_CALL ? TARGET_PROC_CALL : TARGET_BYTECODE)

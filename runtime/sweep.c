@@ -40,7 +40,7 @@ RT_INLINE void release_proc(const struct RProc *proc) {
 #ifdef MRB_PROC_ALIAS_P
   if (MRB_PROC_ALIAS_P(proc)) return;
 #endif
-  if (!MRB_PROC_CFUNC_P(proc) && proc->body.irep)
+  if (!MRB_PROC_CFUNC_P(proc) && proc->body.irep && !(proc->body.irep->flags & MRB_IREP_NO_FREE))
     mrb_irep_decref(rt_vm, (mrb_irep *)proc->body.irep);
 }
 

@@ -224,9 +224,16 @@ bool rt_array_set_slowly(mrb_value array, mrb_int index, mrb_value value) {
 
 bool rt_array_push_slowly(mrb_value array, mrb_value value) {
   mrb_int length = rt_array_length(array);
-  if (!reserve(array, length + 1)) return false;
-  rt_array_items(array)[length] = value;
-  set_length(array, length + 1);
+  if (ARY_EMBED_P(rt_array(array)) && length < MRB_ARY_EMBED_LEN_MAX &&
+      !rt_frozen(rt_object(array))) {
+    rt_array(array)->as.ary[length] = value;
+    rt_slot(array)->header += RT_HEADER_FLAGS(1); /* the flags hold the length */
+  } else if (reserve(array, length + 1)) {
+    rt_array_items(array)[length] = value;
+    set_length(array, length + 1);
+  } else {
+    return false;
+  }
   rt_write_barrier(rt_object(array), value);
   return true;
 }

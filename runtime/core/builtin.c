@@ -14,9 +14,25 @@ static const struct {
     [RT_ARRAY_COPY] = {"Array", "initialize_copy"},
     [RT_STRING_COPY] = {"String", "initialize_copy"},
     [RT_HASH_COPY] = {"Hash", "initialize_copy"},
+    [RT_FIRST_FOR_TUPLES] = {"Array", "hash"},
+    {"Array", "eql?"},
+    {"Array", "each"},
+    {"Array", "length"},
+    {"Array", "size"},
+    {"Array", "__ary_eq"},
+    {"Array", "__update_hash"},
+    {"Array", "__method_recursive?"},
+    {"Integer", "hash"},
+    {"Integer", "eql?"},
+    {"Symbol", "hash"},
+    {"Symbol", "eql?"},
+    {"String", "hash"},
+    {"String", "eql?"},
+    {"Proc", "call"},
 };
 
 static struct {
+  struct RClass *klass;
   mrb_sym name;
   uintptr_t code;
 } booted[RT_BUILTIN_COUNT];
@@ -32,9 +48,25 @@ static uintptr_t find_code(struct RClass *klass, mrb_sym name) {
 
 void rt_builtins_record(void) {
   for (int i = 0; i < RT_BUILTIN_COUNT; i++) {
-    booted[i].name = mrb_intern_cstr(rt_vm, SOURCES[i].name);
-    booted[i].code = find_code(mrb_class_get(rt_vm, SOURCES[i].klass), booted[i].name);
+    booted[i].name = mrb_intern_check_cstr(rt_vm, SOURCES[i].name);
+    booted[i].klass = mrb_class_get(rt_vm, SOURCES[i].klass);
+    booted[i].code = find_code(booted[i].klass, booted[i].name);
   }
+  rt_builtins_forget();
+}
+
+static enum { UNDECIDED, BUILTIN, REPLACED } tuple_methods;
+
+bool rt_tuples_are_builtin(void) {
+  if (RT_LIKELY(tuple_methods != UNDECIDED)) return tuple_methods == BUILTIN;
+  tuple_methods = BUILTIN;
+  for (int i = RT_FIRST_FOR_TUPLES; i < RT_BUILTIN_COUNT; i++)
+    if (find_code(booted[i].klass, booted[i].name) != booted[i].code) tuple_methods = REPLACED;
+  return tuple_methods == BUILTIN;
+}
+
+void rt_builtins_forget(void) {
+  tuple_methods = UNDECIDED;
 }
 
 bool rt_has_builtin(struct RClass *klass, RtBuiltin builtin) {

@@ -17,12 +17,17 @@ typedef enum RtBuiltin {
   RT_ARRAY_COPY,
   RT_STRING_COPY,
   RT_HASH_COPY,
-  RT_BUILTIN_COUNT
+  RT_FIRST_FOR_TUPLES, /* and the rest, which builtin.c lists */
+  RT_BUILTIN_COUNT = RT_FIRST_FOR_TUPLES + 15
 } RtBuiltin;
 
 /* Notes the methods of rt_vm, which must have run no program yet. */
 void rt_builtins_record(void);
 /* Whether instances of `klass` find that method under its name. */
 bool rt_has_builtin(struct RClass *klass, RtBuiltin builtin);
+/* The same for all that `hash` and `eql?` of an Array of Integers, Symbols and Strings call. The
+ * answer is kept until rt_builtins_forget. */
+bool rt_tuples_are_builtin(void);
+void rt_builtins_forget(void);
 
 #endif

@@ -69,7 +69,7 @@ typedef enum FactKind {
   FACT_CONSTANT,   /* a Constant */
   FACT_SHARED,     /* an irep, and a register that closures share */
   FACT_ARGUMENT,   /* an irep, and a register as any call fills it */
-  FACT_RESULT,     /* the irep of a method, however it is called */
+  FACT_RESULT,     /* an irep, however it is called */
   FACT_BULKY,      /* an irep, and a number of IR values: not empty if inlining it took more */
   FACT_SINGLETONS, /* a class: not empty if an instance may get a singleton class */
 } FactKind;

@@ -175,7 +175,7 @@ static void leave_to_unwind(Builder *b, const Value *result) {
 }
 
 static void return_from(Builder *b, Frame *target, Value *result) {
-  if (target->irep->kind == IREP_METHOD && !target->irep->is_core)
+  if (!target->irep->is_core)
     teach(b, analysis_fact(b->analysis, FACT_RESULT, target->irep->id, 0, 0), result->type);
   for (const Frame *frame = b->frame; frame != target->caller; frame = frame->caller) {
     if (!flow_handler_at(frame->irep, frame->index, true)) continue;
@@ -324,12 +324,16 @@ static void walk_block(Builder *b, const FlowBlock *block, uint32_t from) {
   if (b->state) go_to(b, block->end);
 }
 
+static bool is_often_rescued(const Symbol *error) {
+  return symbol_is(error, "StopIteration") || symbol_is(error, "KeyError");
+}
+
 /* Core code that reports an error is not worth its size, and the `inspect` methods it may need. */
 static bool raises_core_error(const Irep *irep, const FlowBlock *block) {
   bool has_message = false;
   for (uint32_t i = block->begin; irep->is_core && i < block->end; i++) {
     const Instruction *instruction = &irep->code.items[i];
-    if (instruction->op == BC_GET_CONST && symbol_is(instruction->name, "StopIteration")) break;
+    if (instruction->op == BC_GET_CONST && is_often_rescued(instruction->name)) break;
     has_message |= instruction->op == BC_STRING;
     if (instruction->op == BC_SEND && symbol_is(instruction->name, "raise")) return has_message;
   }

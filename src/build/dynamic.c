@@ -16,7 +16,8 @@ static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
   analysis_expose_to_calls(b->analysis, irep, may_repeat(b));
   VEC_PUSH(b->analysis->arena, b->unit->sent_to, irep);
   uint32_t named = (uint32_t)irep->parameters.required + irep->parameters.optional;
-  for (uint32_t reg = irep->kind == IREP_BLOCK; reg <= named; reg++) {
+  bool is_proc_call = type_has(call->operands.items[0]->type, b->world->proc);
+  for (uint32_t reg = irep->kind == IREP_BLOCK && is_proc_call; reg <= named; reg++) {
     Fact *fact = analysis_fact(b->analysis, FACT_ARGUMENT, irep->id, reg, 0);
     if (reg && call->has_splat)
       teach(b, fact, contents_of(b, call->operands.items[1]->type, PART_ELEMENTS));
@@ -48,10 +49,14 @@ void expose_block_of(Builder *b, const Call *call, const Symbol *method) {
   expose_blocks(b, call->block);
 }
 
-static bool may_reach(const Type *receiver, const Method *method) {
+static bool is_inherited_by(const Type *receiver, const Method *method) {
   VEC_EACH (class, receiver->classes)
     if (class_inherits(*class, method->owner)) return true;
-  return receiver->is_open;
+  return false;
+}
+
+static bool may_reach(const Type *receiver, const Method *method) {
+  return receiver->is_open || is_inherited_by(receiver, method);
 }
 
 static bool accepts(const Irep *irep, const Call *call) {
@@ -70,8 +75,7 @@ static const Type *result_by_name(Builder *b, const Call *call, const Type *rece
   VEC_EACH (each, methods) {
     const Method *method = *each;
     if (!may_reach(receiver, method)) continue;
-    if (method->boot || (method->kind != METHOD_BYTECODE && method->kind != METHOD_READER))
-      return b->types->any;
+    if (method->boot || (!method->irep && method->kind != METHOD_READER)) return b->types->any;
     if (method->kind == METHOD_READER) {
       result = type_union(b->types, result, field_type_in(b, method->owner, method->ivar));
     } else if (accepts(method->irep, call)) {
@@ -105,12 +109,15 @@ static void expose_targets(Builder *b, const Call *call) {
   const Value *receiver = call->operands.items[0];
   MethodList methods = world_methods_named(b->world, call->name);
   VEC_EACH (method, methods) {
-    if (!may_reach(receiver->type, *method)) continue;
+    if (!may_reach(receiver->type, *method) ||
+        (call->is_fallback && is_inherited_by(receiver->type, *method)))
+      continue;
     if (!(*method)->irep || accepts((*method)->irep, call)) expose_irep(b, (*method)->irep, call);
     if ((*method)->kind == METHOD_WRITER && argument_count(call) == 1)
       teach(b, analysis_fact(b->analysis, FACT_ANY_FIELD, 0, (*method)->ivar->id, 0),
             call->operands.items[1]->type);
   }
+  if (call->is_fallback) return;
   expose_procs(b, receiver, call);
   expose_block_of(b, call, call->name);
   expect_stores(b, call);
@@ -171,10 +178,28 @@ static bool is_send(const Symbol *name) {
   return symbol_is(name, "send") || symbol_is(name, "__send__");
 }
 
-/* A computed send can reach any method that the program names. */
+/* Whether the type allows for a Symbol or String that is not one of its named atoms. */
+static bool may_hold_any_name(const Builder *b, const Type *names) {
+  for (uint32_t i = 0; i < names->count; i++)
+    if (names->atoms[i]->class == b->world->string ||
+        (names->atoms[i]->class == b->world->symbol && !names->atoms[i]->symbol))
+      return true;
+  return names->is_open;
+}
+
+static bool holds_name(const Type *names, const Symbol *name) {
+  for (uint32_t i = 0; i < names->count; i++)
+    if (names->atoms[i]->symbol == name) return true;
+  return false;
+}
+
+/* A send whose name is not predicted can reach any method that the program names. */
 static void note_computed_send(Builder *b, const Call *call) {
   if (b->unit->is_idle) return;
-  b->analysis->has_computed_send = true;
+  const Type *names = call->operands.items[1]->type;
+  if (call->has_splat) names = element_at(b, names, 0);
+  bool is_any = may_hold_any_name(b, names);
+  b->analysis->has_computed_send |= is_any;
   const Type *receiver = call->operands.items[0]->type;
   Call rest = *call;
   if (!call->has_splat && argument_count(call)) {
@@ -182,7 +207,9 @@ static void note_computed_send(Builder *b, const Call *call) {
     rest.operands.items[0] = call->operands.items[0];
   }
   VEC_EACH (method, b->world->methods) {
-    if ((*method)->boot || !world_mentions(b->world, (*method)->name)) continue;
+    if ((*method)->boot ||
+        !(is_any ? world_mentions(b->world, (*method)->name) : holds_name(names, (*method)->name)))
+      continue;
     rest.name = (*method)->name;
     VEC_EACH (class, receiver->classes) {
       if (!class_inherits(*class, (*method)->owner)) continue;
@@ -212,7 +239,7 @@ void send_dynamically(Builder *b, Call *call, const char *reason) {
   }
   remark(b, NOTE_DYNAMIC, call->name->text, reason);
   if (is_interpreted(b)) leaves_by_block(b, call);
-  if (!call->is_fallback) expose_targets(b, call);
+  expose_targets(b, call);
   if (is_send(call->name) && argument_count(call)) {
     note_computed_send(b, call);
     guard_against_frame_reader(b, call, call->operands.items[1], call->has_splat);

@@ -16,6 +16,7 @@ enum {
   BULKY_IN_LOOP = 400,
   MOST_INLINED_CASES = 4, /* of one call; with more, only methods that call nothing are inlined */
   DEEPEST = 20,
+  MOST_LIVE_OBJECTS = 32, /* virtual ones, where a stored Proc is inlined */
   MOST_PROC_CASES = 16,
   MOST_SPREAD = 4,       /* elements of a rest Array that are passed one by one */
   SPECIALISED_UNITS = 12 /* of one irep; further ones take arguments of any class */
@@ -102,6 +103,8 @@ static bool should_inline(Builder *b, const Call *call, const Activation *activa
     return false;
   uint32_t spent = b->function->value_count;
   if (is_interpreted(b)) return irep->is_core && !frame.given && size <= TINY;
+  if (activation->proc && !outline->exits && !b->frame->irep->is_core && !b->frame->given)
+    return spent < BUDGET && may_be_hot(b) && b->state->objects.count < MOST_LIVE_OBJECTS;
   if (activation->proc) return spent < BUDGET_FOR_BLOCKS;
   if (frame.given) return !outline->unwinds && size <= SMALL_WITH_BLOCK && spent < BUDGET_FOR_TINY;
   if (b->unit->is_idle || !b->analysis->optimize || irep->handlers.count ||
@@ -334,6 +337,9 @@ static bool distinct_blocks(Builder *b, const Type *type, Atom *blocks, uint32_t
       blocks[(*count)++] = *atom;
     else
       is_complete = false;
+    if (k < MOST_PROC_CASES) continue;
+    *count = 0;
+    break;
   }
   return is_complete;
 }
@@ -357,7 +363,10 @@ void invoke_proc(Builder *b, Call *call) {
   Value *proc = call->operands.items[0] = allocate(b, call->operands.items[0]);
   Atom blocks[MOST_PROC_CASES];
   uint32_t count = 0;
-  bool is_complete = distinct_blocks(b, proc->type, blocks, &count);
+  /* An Enumerator may have been given its block by core code that the interpreter ran. */
+  const Method *method = b->frame->method;
+  bool is_complete = distinct_blocks(b, proc->type, blocks, &count) &&
+                     !(method && method->owner->is_core && method->owner->fields.count);
   Join join = {0};
   for (uint32_t i = 0; i < count; i++) {
     Value *test = PRIM(b, PROC_IS, proc, constant_of(b, CONST_IREP, blocks[i].block),
