@@ -168,8 +168,10 @@ bool plan_cases(Builder *b, const Call *call, ClassList *classes) {
   bool takes_nil = false;
   VEC_EACH (class, type->classes) {
     Lookup lookup = world_find_method(b->world, *class, call->name);
+    /* An eval could give nil any method, but that is no reason to expect it to. */
     if (lookup.status == LOOKUP_UNKNOWN && !lookup.method)
-      has_rest = true;
+      has_rest |=
+          !(*class)->is_core || (*class)->kind == CLASS_SINGLETON || type->classes.count == 1;
     else if (lookup.status == LOOKUP_MISSING ? !own_method_missing(b, *class)
                                              : is_accident(b, call, *class))
       continue;
