@@ -57,10 +57,18 @@ Value **frame_cell(const Builder *b, const Frame *frame, uint32_t cell) {
   return &b->state->cells.items[frame->base + cell];
 }
 
+/* While the VM unwinds for a break or return, only the register that the block was passed in keeps
+ * its Proc from the collector. */
+static bool holds_exiting_block(Builder *b, uint32_t reg) {
+  return b->frame->given && reg == parameters_block_register(&b->frame->irep->parameters) &&
+         holds_exit(b, *frame_cell(b, b->frame, FRAME_REGISTERS + reg));
+}
+
 void keep_registers_live_at(Builder *b, uint32_t index) {
   const Outline *outline = b->frame->outline;
   Value **registers = frame_cell(b, b->frame, FRAME_REGISTERS);
   for (uint32_t reg = 1; reg < b->frame->irep->register_count; reg++) {
+    if (holds_exiting_block(b, reg)) continue;
     if (!bits_has(outline->live[index], reg) || bits_has(outline->captured, reg))
       registers[reg] = NULL;
     else if (!registers[reg])
@@ -85,7 +93,8 @@ void keep_registers_across_call(Builder *b) {
   if (b->frame->is_converting) return;
   Value **registers = frame_cell(b, b->frame, FRAME_REGISTERS);
   for (uint32_t reg = 1; reg < b->frame->irep->register_count; reg++)
-    if (registers[reg] && !is_needed_across_call(b->frame, reg)) registers[reg] = NULL;
+    if (registers[reg] && !is_needed_across_call(b->frame, reg) && !holds_exiting_block(b, reg))
+      registers[reg] = NULL;
 }
 
 const Virtual *virtual_in(const State *state, const Value *value) {

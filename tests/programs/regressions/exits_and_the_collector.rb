@@ -1,0 +1,17 @@
+# The VM allocates while it unwinds through an ensure, after it has dropped the block's frame.
+# The block's Proc must outlive that. This fails only under BC2C_GC_STRESS.
+def guarded
+  yield 1
+ensure
+  $left = true
+end
+
+def by_return(value)
+  guarded { return value }
+end
+
+def by_break(value)
+  guarded { break value }
+end
+
+6.times { |i| p by_return(i), by_break(i) }
