@@ -23,14 +23,31 @@ static bool add_callinfo(mrb_callinfo ci, const mrb_irep *irep) {
   return true;
 }
 
-/* The site lists its frames outermost first. */
+/* Reads the site's frame at `index`. It lists them outermost first. */
+static mrb_callinfo read_inlined(RtSiteReader *site, const RtFrame *frame, uint64_t index,
+                                 const mrb_irep **irep) {
+  uint64_t row = rt_read_number(site), pc = rt_read_number(site), code;
+  bool is_inner = index > 0 && rt_program.ireps.rows[row].is_block;
+  *irep = rt_ireps[row].irep;
+  return (mrb_callinfo){.mid =
+                            rt_identify(frame, rt_read_operand(site, frame, &code), is_inner).name,
+                        .pc = (*irep)->iseq + pc};
+}
+
 static bool add_inlined(RtSiteReader *site, const RtFrame *frame, uint64_t index, uint64_t count) {
   if (index == count) return true;
-  uint64_t irep = rt_read_number(site), pc = rt_read_number(site), code;
-  bool is_inner = index > 0 && rt_program.ireps.rows[irep].is_block;
-  mrb_callinfo ci = {.mid = rt_identify(frame, rt_read_operand(site, frame, &code), is_inner).name,
-                     .pc = rt_ireps[irep].irep->iseq + pc};
-  return add_inlined(site, frame, index + 1, count) && add_callinfo(ci, rt_ireps[irep].irep);
+  const mrb_irep *irep;
+  mrb_callinfo ci = read_inlined(site, frame, index, &irep);
+  return add_inlined(site, frame, index + 1, count) && add_callinfo(ci, irep);
+}
+
+mrb_sym rt_calling_method(const RtFrame *frame) {
+  RtSiteReader site = rt_read_site(frame->site);
+  const mrb_irep *irep;
+  mrb_sym name = 0;
+  for (uint64_t index = 0, count = rt_read_number(&site); index < count; index++)
+    name = read_inlined(&site, frame, index, &irep).mid;
+  return name;
 }
 
 /* Adds the compiled frames that stand for one hooked frame, and moves past them. */

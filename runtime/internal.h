@@ -146,6 +146,11 @@ RT_INLINE mrb_callinfo *rt_push_callinfo(mrb_int offset, mrb_int room, RtMethod 
 _Noreturn void rt_throw(struct RObject *exception);
 void rt_interpreter_start(void);
 
+/* backtrace.c */
+
+/* The name in the callinfo that the interpreter would be making the frame's call from. */
+mrb_sym rt_calling_method(const RtFrame *frame);
+
 /* entry.c: from the interpreter into compiled code */
 
 /* Like rt_enter, for compiled code that calls a method which has an entry. */

@@ -75,6 +75,7 @@ mrb_value rt_run_instruction(const uint8_t code[4], mrb_sym name, mrb_int count,
   rt_crossing_begin();
   mrb_callinfo *ci = rt_vm->c->ci;
   ci->pc = crossing_code;
+  ci->mid = rt_calling_method(rt_stack.top); /* instance_eval gives it to its block */
   ci->stack[0] = registers[0];
   memcpy(ci->stack + 1, registers, (size_t)count * sizeof *registers);
   memcpy(crossing_code, code, AFTER_CALL);

@@ -74,6 +74,7 @@ typedef struct Call {
   Value *keywords;    /* a Hash, or NULL */
   Value *block;
   bool to_self, is_super;
+  const Symbol *sender;      /* `send` or an alias, if the call is made through that */
   bool is_yield;             /* the receiver is a Proc, to be called without a message */
   const Instruction *opcode; /* set if it comes from an operator or index instruction */
   bool is_fallback;          /* the classes that were expected have cases of their own */
@@ -323,6 +324,8 @@ Value *plain_equality(Builder *b, Value *left, Value *right);
 
 Call call_new(Builder *b, const Symbol *name, Value *const *operands, size_t count);
 Call call_copy(Builder *b, const Call *call);
+/* A call of `name`, such as method_missing, with this call's name and then its arguments. */
+Call call_with_name_first(Builder *b, const Call *call, const Symbol *name);
 void build_send(Builder *b, const Instruction *instruction);
 void build_super_arguments(Builder *b, const Instruction *instruction);
 void send_message(Builder *b, Call *call);

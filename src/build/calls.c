@@ -19,6 +19,16 @@ Call call_copy(Builder *b, const Call *call) {
   return copy;
 }
 
+Call call_with_name_first(Builder *b, const Call *call, const Symbol *name) {
+  Call outer = call_new(b, name, OPERANDS(call->operands.items[0], constant_symbol(b, call->name)));
+  for (uint32_t i = 1; i < call->operands.count; i++)
+    VEC_PUSH(b->arena, outer.operands, call->operands.items[i]);
+  outer.keywords = call->keywords;
+  outer.block = call->block;
+  outer.to_self = true;
+  return outer;
+}
+
 const Method *rely_on_booted(Builder *b, Class *class, const char *name) {
   const Symbol *symbol = symbol_of(b->world->symbols, name);
   Lookup lookup = world_find_method(b->world, class, symbol);
@@ -50,18 +60,12 @@ static void invoke(Builder *b, Call *call, const Method *method, const Link *lin
 
 static void send_to_method_missing(Builder *b, Call *call, Class *class) {
   const Method *handler = own_method_missing(b, class);
-  if (!handler || call->has_splat || handler->kind != METHOD_BYTECODE) {
+  if (!handler || call->has_splat || call->sender || handler->kind != METHOD_BYTECODE) {
     send_dynamically(b, call, "no such method is known");
     return;
   }
   rely_on(b, (Link){.kind = LINK_METHOD, .class = class, .name = call->name});
-  Call missing =
-      call_new(b, handler->name, OPERANDS(call->operands.items[0], constant_symbol(b, call->name)));
-  for (uint32_t i = 1; i < call->operands.count; i++)
-    VEC_PUSH(b->arena, missing.operands, call->operands.items[i]);
-  missing.keywords = call->keywords;
-  missing.block = call->block;
-  missing.to_self = true;
+  Call missing = call_with_name_first(b, call, handler->name);
   send_to_class(b, &missing, class);
 }
 
@@ -340,6 +344,11 @@ void build_super_arguments(Builder *b, const Instruction *instruction) {
     teach_contents(b, type, PART_ELEMENTS, contents_of(b, rest->type, PART_ELEMENTS));
     array = proved(PRIM(b, ARRAY_SPREAD, array, constant_int(b, shape.leading)), type);
   }
+  /* The keywords are passed without a copy, so what the callee does to them may be seen here. */
+  const Outline *outline = b->frame->outline;
+  if (shape.keywords && (shape.level || bits_has(outline->captured, positional + 1) ||
+                         bits_has(outline->live[b->frame->index + 1], positional + 1)))
+    allocate(b, values.items[positional]);
   register_set(b, instruction->a, array);
   for (uint32_t i = positional; i < values.count; i++)
     register_set(b, instruction->a + 1 + i - positional, values.items[i]);

@@ -142,6 +142,13 @@ static Value *emit_send(Builder *b, const Call *call, const Link *link) {
                         operands.count);
 }
 
+/* A `send` that finds no method stays in the backtrace, so the run time has to see it. */
+static Value *send_by_lookup(Builder *b, const Call *call) {
+  if (!call->sender) return emit_send(b, call, NULL);
+  Call whole = call_with_name_first(b, call, call->sender);
+  return emit_send(b, &whole, NULL);
+}
+
 Value *send_linked(Builder *b, Call *call, const Link *link) {
   return emit_send(b, call, link);
 }
@@ -223,7 +230,7 @@ void send_dynamically(Builder *b, Call *call, const char *reason) {
                              !is_constant(call->block, CONST_NIL)
                          ? b->types->any
                          : result_by_name(b, call, call->operands.items[0]->type);
-  finish_with_result(b, call->opcode ? send_opcode(b, call) : emit_send(b, call, NULL), type);
+  finish_with_result(b, call->opcode ? send_opcode(b, call) : send_by_lookup(b, call), type);
 }
 
 /* Method objects */

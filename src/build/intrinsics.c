@@ -247,6 +247,7 @@ static void send_named(Builder *b, const Call *call, const Symbol *name) {
   named.keywords = call->keywords;
   named.block = call->block;
   named.to_self = true;
+  named.sender = call->name;
   send_message(b, &named);
 }
 
