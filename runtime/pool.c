@@ -23,6 +23,8 @@ static struct {
   size_t carved_count;
 } reserve;
 
+bool rt_is_quiet;
+
 size_t rt_pool_usage(void) {
   return (size_t)(reserve.ceiling - rt_pool.budget);
 }
@@ -116,6 +118,7 @@ static void *resize_large(void *block, size_t size) {
   size_t old_size = block ? malloc_usable_size(block) : 0;
   void *resized = realloc(block, size);
   if (resized) rt_pool.budget -= (ptrdiff_t)(malloc_usable_size(resized) - old_size);
+  if (!resized && rt_is_quiet) rt_out_of_memory();
   return resized;
 }
 

@@ -28,7 +28,12 @@
 
 #define RT_MRUBY_4 (MRUBY_RELEASE_NO >= 40000)
 
+/* Without optimisation, inlining would only make the build slow. */
+#ifdef __OPTIMIZE__
 #define RT_INLINE static inline __attribute__((always_inline))
+#else
+#define RT_INLINE static inline
+#endif
 #define RT_COLD __attribute__((cold, noinline))
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -43,21 +48,25 @@
 extern mrb_state *rt_vm;
 
 /* Compiled code collects garbage only at calls and at polls, where its roots are known. Anything
- * else that reaches libmruby's allocator does so between these two. */
+ * else that reaches libmruby's allocator does so between these two. Nothing can be raised there,
+ * so running out of memory ends the process. */
 typedef struct RtQuiet {
   int arena;
-  bool was_disabled;
+  bool was_disabled, was_quiet;
 } RtQuiet;
 
+extern bool rt_is_quiet;
+
 RT_INLINE RtQuiet rt_quiet_begin(void) {
-  RtQuiet quiet = {rt_vm->gc.arena_idx, rt_vm->gc.disabled};
-  rt_vm->gc.disabled = true;
+  RtQuiet quiet = {rt_vm->gc.arena_idx, rt_vm->gc.disabled, rt_is_quiet};
+  rt_vm->gc.disabled = rt_is_quiet = true;
   return quiet;
 }
 
 RT_INLINE void rt_quiet_end(RtQuiet quiet) {
   rt_vm->gc.arena_idx = quiet.arena;
   rt_vm->gc.disabled = quiet.was_disabled;
+  rt_is_quiet = quiet.was_quiet;
 }
 
 #endif

@@ -95,7 +95,7 @@ static void move_to_new_buffer(mrb_value array, mrb_int needed) {
 static bool reserve(mrb_value array, mrb_int needed) {
   if (rt_frozen(rt_object(array))) return false;
   if (needed <= writable_room(rt_array(array))) return true;
-  if (needed > RT_ARRAY_LONGEST) return false;
+  if (needed > RT_ARRAY_LONGEST || !rt_buffer_is_available(2 * bytes_for(needed))) return false;
   move_to_new_buffer(array, needed);
   return true;
 }

@@ -278,6 +278,7 @@ static __attribute__((noinline)) bool outgrow(struct RHash *hash) {
 static __attribute__((noinline)) bool renew_index(struct RHash *hash) {
   uint32_t bits = hash_bucket_bits(hash);
   if (bits == HASH_MOST_BUCKET_BITS || !can_index(hash)) return false;
+  if (!rt_buffer_is_available(hash_index_bytes(bits + 1))) return false;
   if (hash_is_crowded(hash)) {
     build_index(hash, bits + 1);
   } else if (hash->size <= HASH_MOST_UNINDEXED && !hash_is_out_of_numbers(hash)) {
@@ -318,8 +319,12 @@ RT_INLINE bool set_indexed(KeyKind kind, struct RHash *hash, mrb_value key, mrb_
   HashProbe probe;
   HashEntry *entry = search(kind, hash, key, !RT_MRUBY_4, &probe);
   if (entry) return overwrite(hash, entry, value);
+  if (hash->ea_n_used == hash->ea_capa) {
+    uint32_t capacity = hash_next_capacity(hash->ea_capa);
+    if (!rt_buffer_is_available(capacity * sizeof(HashEntry))) return false;
+    resize_entries(hash, capacity);
+  }
   probe_write(&probe, hash->ea_n_used);
-  if (hash->ea_n_used == hash->ea_capa) resize_entries(hash, hash_next_capacity(hash->ea_capa));
   return append(kind, hash, key, value);
 }
 

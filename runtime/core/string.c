@@ -80,6 +80,12 @@ static __attribute__((noinline)) void grow(mrb_value string, mrb_int needed) {
   adopt_buffer(object, bytes, length, capacity);
 }
 
+RT_INLINE bool can_extend(mrb_value string, mrb_int added) {
+  mrb_int needed = rt_string_bytesize(string) + added;
+  return RT_LIKELY(needed <= RSTR_CAPA(rt_string(string))) ||
+         rt_buffer_is_available(2 * (size_t)needed);
+}
+
 /* Lengthens a writable String, and returns the new bytes for the caller to fill. */
 RT_INLINE char *extend(mrb_value string, mrb_int added) {
   struct RString *object = rt_string(string);
@@ -340,7 +346,7 @@ bool rt_string_to_bytes(mrb_value string, mrb_value *result) {
 
 bool rt_string_append_literal(mrb_value string, const char *bytes, mrb_int length) {
   if (length == 0) return true;
-  if (!make_writable(string)) return false;
+  if (!make_writable(string) || !can_extend(string, length)) return false;
   rt_bytes_copy(extend(string, length), bytes, length);
   return true;
 }
@@ -352,7 +358,11 @@ bool rt_string_append_int(mrb_value string, mrb_int number) {
 }
 
 static RT_COLD bool append_itself(mrb_value string) {
-  return make_writable(string) && rt_string_append(string, rt_string_copy(string));
+  mrb_int length = rt_string_bytesize(string);
+  if (!make_writable(string) || !can_extend(string, length)) return false;
+  char *added = extend(string, length);
+  rt_bytes_copy(added, rt_string_bytes(string), length);
+  return true;
 }
 
 static bool append_symbol(mrb_value string, mrb_value symbol) {
@@ -380,7 +390,9 @@ bool rt_string_append(mrb_value string, mrb_value value) {
 }
 
 bool rt_string_append_code(mrb_value string, mrb_int code, mrb_value *result) {
-  if (code < 0 || code > (NARROW ? INT8_MAX : UINT8_MAX) || !make_writable(string)) return false;
+  if (code < 0 || code > (NARROW ? INT8_MAX : UINT8_MAX) || !make_writable(string) ||
+      !can_extend(string, 1))
+    return false;
   *extend(string, 1) = (char)code;
   return rt_answer(string, result);
 }
