@@ -111,8 +111,18 @@ RT_COLD mrb_value rt_leave_after_call(RtFrame *frame);
 /* The result in the unit's representation; or anything, with the caller RT_SURPRISED. */
 RT_COLD RtWord rt_unbox_result(RtFrame *frame, mrb_value result, RtSiteKind rep);
 
+/* In a build with RT_DEOPT_STRESS, BC2C_DEOPT_STRESS=N makes compiled code leave at one in N of the
+ * points where it can, which tests their snapshots. */
+#ifdef RT_DEOPT_STRESS
+bool rt_is_forced_to_leave(void);
+#else
+#define rt_is_forced_to_leave() false
+#endif
+
+#define RT_FAILS(condition) RT_UNLIKELY(!(condition) || rt_is_forced_to_leave())
+
 #define RT_AFTER_CALL(rep, value)                                                                  \
-  if (RT_UNLIKELY(FRAME->stale) && rt_must_leave(FRAME, RT_BITS_##rep(value))) goto stale
+  if (RT_FAILS(!FRAME->stale) && rt_must_leave(FRAME, RT_BITS_##rep(value))) goto stale
 
 #define RT_RESULT(rep, value) RT_RESULT_##rep(value)
 #define RT_RESULT_v(value) (value)

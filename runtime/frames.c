@@ -1,6 +1,8 @@
 /* Compiled frames as the collector, exceptions and changing definitions meet them. */
 #include "internal.h"
 
+#include <stdlib.h>
+
 RtStack rt_stack;
 mrb_value rt_surprise;
 
@@ -106,11 +108,25 @@ static bool relies_on_changed_object(const RtFrame *frame) {
   return false;
 }
 
+#ifdef RT_DEOPT_STRESS
+bool rt_is_forced_to_leave(void) {
+  static uint64_t period, state;
+  if (!period) {
+    const char *setting = getenv("BC2C_DEOPT_STRESS");
+    state = period = setting ? strtoull(setting, NULL, 10) : 0;
+    if (!period) period = UINT64_MAX;
+  }
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (state >> 33) % period == period - 1;
+}
+#endif
+
 bool rt_must_leave(RtFrame *frame, uint64_t result) {
   RtSiteReader site = rt_read_site(frame->site);
-  bool is_surprised = frame->stale & RT_SURPRISED;
+  bool is_surprised = frame->stale & RT_SURPRISED, is_forced = !frame->stale;
   frame->stale = 0;
-  if (!is_surprised && rt_unit_is_open(site.unit) && !relies_on_changed_object(frame)) return false;
+  if (!is_surprised && !is_forced && rt_unit_is_open(site.unit) && !relies_on_changed_object(frame))
+    return false;
   if (!is_surprised) rt_surprise = rt_box_word((RtWord){.b = result}, site.kind);
   return true;
 }

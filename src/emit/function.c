@@ -101,6 +101,12 @@ static uint32_t exit_label(Printer *p, Value *point) {
   return (uint32_t)label - 1;
 }
 
+/* Whether the guard tests that a write was done. Its snapshot is then right only if it fails. */
+static bool follows_write(const Value *guard) {
+  const Value *test = guard->operands.items[0];
+  return ir_effects(test->op == OP_SUCCEEDED ? test->operands.items[0] : test) & EFFECTS_WRITES;
+}
+
 static void print_jump(const Printer *p, const Block *block) {
   const Block *target = block->successors.items[0];
   for (uint32_t i = 0; i < target->predecessors.count; i++) {
@@ -151,7 +157,7 @@ static void print_instruction(Printer *p, Value *const *position) {
   case OP_SUCCEEDED: fprintf(out, "  v%u = k%u;\n", value->id, value->operands.items[0]->id); break;
   case OP_CALL: print_call(p, value, position[1]->op == OP_CATCH); break;
   case OP_GUARD:
-    fputs("  if (RT_UNLIKELY(!", out);
+    fputs(follows_write(value) ? "  if (RT_UNLIKELY(!" : "  if (RT_FAILS(", out);
     operand(p, value->operands.items[0], REP_BOOL);
     fprintf(out, ")) goto x%u;\n", exit_label(p, value));
     break;

@@ -71,7 +71,7 @@ check("class variables") { Person.class_variable_set(:@@population, "many"); [Pe
 check("ivars") { person = Person.create; person.instance_variable_set(:@age, 2.5); [person.older, person.years, person.instance_variables] }
 check("bad ivar name") { Person.create.instance_variable_get(:age) }
 check("globals") { $visible = 1; global_variables.include?(:$visible) }
-check("identity") { a = Person.create; b = a; [a.equal?(b), a == a.dup, a.object_id == b.object_id, a.hash == b.hash, a.object_id == Person.create.object_id] }
+check("identity") { a = Person.create; b = a; [a.equal?(b), a == a.dup, a.object_id == b.object_id, a.hash == b.hash, a.object_id == Person.create.object_id && a.equal?(b)] }
 check("initialize_copy") { a = Copyable.new; [a.dup.items, a.clone.dup.items, a.items] }
 check("initialize again") { person = Person.create; person.send(:initialize, "s"); person.older("t") }
 check("copy of a class") { Copyable.dup.new.items }
