@@ -75,25 +75,35 @@ static void report(Compilation *compilation, const Analysis *analysis, const Fin
     report(compilation, analysis, findings, *child);
 }
 
-Compilation *compile_program(World *world, const CompileOptions *options) {
-  Arena *arena = world->arena;
-  Analysis *analysis = analysis_run(arena, world, options->optimize);
+/* Returns NULL if a build has unsettled inference, which outdates the code. The other units are
+ * still built, so that one more round serves for them all. */
+static Output *emit_units(Analysis *analysis, const CompileOptions *options, Findings *findings) {
+  Arena *arena = analysis->arena;
   Output *output = emit_begin(arena, analysis, options->line_directives);
-  Findings findings = {NEW_ARRAY(arena, bool, world->ireps.count),
-                       NEW_ARRAY(arena, Note *, world->ireps.count)};
+  *findings = (Findings){NEW_ARRAY(arena, bool, analysis->world->ireps.count),
+                         NEW_ARRAY(arena, Note *, analysis->world->ireps.count)};
   for (uint32_t i = 0; i < analysis->units.count; i++) {
     if (!analysis->units.items[i]->is_emitted) continue;
     Arena scratch = {0};
     Function *function = build_unit(&scratch, analysis, analysis->units.items[i]);
-    run_passes(function, options);
-    gather(arena, &findings, function);
-    emit_function(output, function);
+    if (!analysis_is_settled(analysis, function->unit)) output = NULL;
+    if (output) {
+      run_passes(function, options);
+      gather(arena, findings, function);
+      emit_function(output, function);
+    }
     arena_free(&scratch);
   }
-  if (analysis->queue.count) {
-    (void)fputs("bc2c: internal error: inference had not reached its fixed point\n", stderr);
-    abort();
-  }
+  return output;
+}
+
+Compilation *compile_program(World *world, const CompileOptions *options) {
+  Arena *arena = world->arena;
+  Analysis *analysis = analysis_run(arena, world, options->optimize);
+  Findings findings;
+  Output *output;
+  while (!(output = emit_units(analysis, options, &findings)))
+    analysis_settle(analysis);
   Compilation *compilation = NEW(arena, Compilation);
   emit_end(output, options->jobs, compilation);
   VEC_EACH (file, world->program->files)

@@ -163,13 +163,14 @@ typedef enum Cover {
 
 /* Gives an entry unit to each irep that has no code yet, outermost first, since that may inline
  * the rest. Returns whether there was one. */
-static bool cover_the_rest(Analysis *analysis, const bool *own, Cover round) {
+static bool cover_the_rest(Analysis *analysis, Cover round) {
   Arena scratch = {0};
   const bool *is_covered = choose_emitted_units(analysis, &scratch, round == COVER_BY_GUESS);
   bool *is_new = NEW_ARRAY(&scratch, bool, analysis->world->ireps.count), any = false;
   VEC_EACH (each, analysis->world->ireps) {
     const Irep *irep = *each;
-    if (!irep || !own[irep->id] || (irep->kind != IREP_METHOD && irep->kind != IREP_BLOCK))
+    if (!irep || !analysis->is_own[irep->id] ||
+        (irep->kind != IREP_METHOD && irep->kind != IREP_BLOCK))
       continue;
     if (irep->kind == IREP_BLOCK && is_new[irep->parent->id]) is_new[irep->id] = true;
     if (is_new[irep->id] || is_covered[irep->id] || analysis->is_exposed[irep->id] ||
@@ -197,6 +198,19 @@ static void start_missed_segments(Analysis *analysis, const Irep *irep) {
       start_body(analysis, irep, index, analysis->types.any);
 }
 
+void analysis_settle(Analysis *analysis) {
+  do
+    reach_fixed_point(analysis);
+  while (note_recursions(analysis) || cover_the_rest(analysis, COVER_UNCALLED) ||
+         cover_the_rest(analysis, COVER_LIKELY) || cover_the_rest(analysis, COVER_ALL));
+}
+
+bool analysis_is_settled(const Analysis *analysis, const Unit *rebuilt) {
+  VEC_EACH (callee, rebuilt->needed)
+    if (!(*callee)->is_emitted) return false;
+  return !analysis->queue.count;
+}
+
 Analysis *analysis_run(Arena *arena, World *world, bool optimize) {
   Analysis *analysis = NEW(arena, Analysis);
   *analysis = (Analysis){.arena = arena,
@@ -209,11 +223,11 @@ Analysis *analysis_run(Arena *arena, World *world, bool optimize) {
   types_init(&analysis->types, arena, world);
   outlines_init(&analysis->outlines, arena, world);
 
-  bool *own = NEW_ARRAY(arena, bool, world->ireps.count);
+  analysis->is_own = NEW_ARRAY(arena, bool, world->ireps.count);
   VEC(const Irep *) bodies = {0};
   VEC_EACH (irep, world->ireps) {
     if (!is_own(analysis, *irep)) continue;
-    own[(*irep)->id] = true;
+    analysis->is_own[(*irep)->id] = true;
     if ((*irep)->kind == IREP_FILE || (*irep)->kind == IREP_CLASS_BODY)
       VEC_PUSH(arena, bodies, *irep);
   }
@@ -221,14 +235,11 @@ Analysis *analysis_run(Arena *arena, World *world, bool optimize) {
     start_body(analysis, *body, 0, analysis->types.nil);
   expose_callbacks(analysis);
   build_queued_units(analysis);
-  while (cover_the_rest(analysis, own, COVER_BY_GUESS))
+  while (cover_the_rest(analysis, COVER_BY_GUESS))
     build_queued_units(analysis);
   reach_fixed_point(analysis);
   VEC_EACH (body, bodies)
     start_missed_segments(analysis, *body);
-  do
-    reach_fixed_point(analysis);
-  while (note_recursions(analysis) || cover_the_rest(analysis, own, COVER_UNCALLED) ||
-         cover_the_rest(analysis, own, COVER_LIKELY) || cover_the_rest(analysis, own, COVER_ALL));
+  analysis_settle(analysis);
   return analysis;
 }

@@ -92,6 +92,7 @@ typedef struct Analysis {
   UnitList units, queue;
   UnitList *units_of; /* by irep id */
   bool *may_repeat;   /* by irep id: dynamic calls may run it often */
+  bool *is_own;       /* by irep id: it is in a file that is compiled */
   bool *is_exposed;   /* by irep id: code that we cannot see may call it */
   bool has_computed_send;
   Map units_by_key, facts, readings, literals, shapes;
@@ -101,6 +102,10 @@ typedef struct Analysis {
 
 /* Runs inference to its fixed point, and decides which units get code. */
 Analysis *analysis_run(Arena *arena, World *world, bool optimize);
+/* A build can learn what changes the next, so the one that makes a unit's code may still add to a
+ * fact or need another unit. Inference is then no longer settled, and has to be run on. */
+bool analysis_is_settled(const Analysis *analysis, const Unit *rebuilt);
+void analysis_settle(Analysis *analysis);
 
 /* `context` tells apart the copies of a fact in core code, and is otherwise 0. */
 Fact *analysis_fact(Analysis *analysis, FactKind kind, uint32_t owner, uint32_t member,
