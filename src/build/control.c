@@ -1,8 +1,9 @@
 /* Frames, and the flow of control within and between them. */
 #include "build/builder.h"
 
-/* Virtual objects are looked up by search, so dead ones are not left to pile up. */
-enum { MOST_OBJECTS_UNSWEPT = 48 };
+/* Virtual objects are looked up by search and copied into each snapshot, so they are not left to
+ * pile up: dead ones are dropped, and then live ones allocated. */
+enum { MOST_OBJECTS_UNSWEPT = 96, MOST_LIVE_OBJECTS = 72 };
 
 static Value *env_for(Builder *b, Value *identity) {
   const Frame *frame = b->frame;
@@ -308,12 +309,25 @@ static bool segment_ends_at(Builder *b, uint32_t index) {
   return index != b->unit->key.start && outline_starts_segment(outlines, b->frame->irep, index);
 }
 
+static void limit_virtual_objects(Builder *b) {
+  if (b->state->objects.count <= MOST_OBJECTS_UNSWEPT) return;
+  state_drop_garbage(b);
+  if (b->state->objects.count <= MOST_LIVE_OBJECTS) return;
+  for (uint32_t i = 0; i < b->state->objects.count;) {
+    const Virtual *object = b->state->objects.items[i];
+    if (object->kind == VIRTUAL_ENV || holds_exit(b, object->node))
+      i++;
+    else
+      allocate(b, object->node);
+  }
+}
+
 static void walk_block(Builder *b, const FlowBlock *block, uint32_t from) {
   Frame *frame = b->frame;
   for (uint32_t index = from; b->state && index < block->end; index++) {
     frame->index = index;
     b->made = 0;
-    if (b->state->objects.count > MOST_OBJECTS_UNSWEPT) state_drop_garbage(b);
+    limit_virtual_objects(b);
     if (segment_ends_at(b, index)) {
       hand_over(b, index);
       return;

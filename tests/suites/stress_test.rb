@@ -4,7 +4,7 @@ require_relative '../harness/stress'
 require_relative 'programs_test'
 
 # The programs again: without bc2c's optimisations, collecting at every chance, and leaving for the
-# interpreter at random. And what happens when memory runs out.
+# interpreter at random. And programs that strain memory or the compiler.
 class StressTest < ProgramsTest
   # These count objects, are slow when collecting, or meet a missing write barrier in mruby 4.0.
   UNSTRESSED = %r{/(gc_barriers|gc_long_loops|collector_modes|stack_overflow|integer_overflow)}
@@ -32,6 +32,15 @@ class StressTest < ProgramsTest
       assert_success bc2c('build', path('grow.rb'), '-o', path('program'))
       assert_equal ":full\n", assert_success(execute(path('program'), rlimit_as: MEMORY)).stdout
     end
+  end
+
+  test 'a long chain of objects that need not be allocated compiles quickly' do
+    write 'chain.rb', <<~RUBY
+      class Link; def initialize(before) = @before = before; end
+      def chain(x); #{'x = Link.new(x); ' * 3000} x.nil?; end
+      2.times { p chain(nil) }
+    RUBY
+    assert_success bc2c('explain', path('chain.rb'), time_limit: 20)
   end
 
   private

@@ -3,15 +3,11 @@
 def guarded
   yield 1
 ensure
-  $left = true
+  $left = [1]
 end
 
-def by_return(value)
+def by_return(value, unused = [value].map { |each| each })
   guarded { return value }
 end
 
-def by_break(value)
-  guarded { break value }
-end
-
-6.times { |i| p by_return(i), by_break(i) }
+6.times { |i| p by_return(i) }

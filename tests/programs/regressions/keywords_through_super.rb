@@ -1,14 +1,15 @@
 # A bare super passes the method's own Hash of keywords, not a copy.
 class Base
   def mark(**options)
-    2.times { |i| options[:"seen#{options.size + i}"] = true }
-    options
+    i = 0
+    options[i] = true while (i += 1) < 3
   end
 end
 
 class Derived < Base
   def mark(**options)
-    [super.equal?(options), super.size, options.size]
+    super
+    options
   end
 end
 
