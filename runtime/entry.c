@@ -5,8 +5,9 @@
 
 /* After the send come a jump, for when the runtime declines, and then a return. */
 enum { TO_RETURN = 3, TO_END_OF_HOOK = 5 };
-/* Each crossing costs callinfos. Past this many, code stays interpreted. */
-enum { MOST_CROSSINGS = 24 };
+/* Each crossing, in either direction, costs callinfos that count towards the VM's limits on depth.
+ * Past this many, code stays interpreted. A fiber gets spare callinfos only once it is deep. */
+enum { MOST_CROSSINGS = 32, DEEP = 128 };
 
 static struct RClass door_class;
 static struct RObject door;
@@ -38,20 +39,24 @@ static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
                                const mrb_value *registers) {
   mrb_state *mrb = rt_vm;
   RtFrame *top = rt_stack.top;
+  uint32_t crossings = rt_stack.crossings++;
   RtCatcher catcher;
   rt_catcher_push(&catcher);
   if (MRB_SETJMP(catcher.jump.impl)) {
     mrb->jmp = catcher.outer;
     mrb->c->ci = mrb->c->cibase + catcher.callinfo;
     rt_stack.top = top;
+    rt_stack.crossings = crossings;
     rt_throw(mrb->exc);
   }
   mrb_value result = rt_enter(info, origin, registers);
   mrb->jmp = catcher.outer;
+  rt_stack.crossings = crossings;
   return result;
 }
 
 static mrb_value open_door(mrb_state *mrb, mrb_value self) {
+  if (RT_UNLIKELY(mrb->c->ci - mrb->c->cibase > DEEP)) rt_reserve_spare_callinfos();
   const mrb_callinfo *ci = mrb->c->ci - 1;
   const mrb_irep *irep = ci->proc->body.irep;
   const RtIrepInfo *info = rt_irep_info(irep);

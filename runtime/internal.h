@@ -127,6 +127,7 @@ mrb_value rt_crossing_run(void);
 mrb_value rt_run_instruction(const uint8_t code[4], mrb_sym name, mrb_int count,
                              const mrb_value *registers);
 bool rt_is_crossing(const mrb_callinfo *ci);
+void rt_reserve_spare_callinfos(void);
 RT_COLD void rt_make_room_for_callinfo(mrb_int registers);
 
 /* Pushes a callinfo whose `room` registers start `offset` above the current one's. */

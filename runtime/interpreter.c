@@ -43,6 +43,13 @@ static void reserve_callinfos(struct mrb_context *context, ptrdiff_t count) {
   context->ciend = context->cibase + count;
 }
 
+/* Crossings and hooks use callinfos too. The VM checks its depth when it runs out of them, so with
+ * these to spare it does not give up earlier than it would have. */
+void rt_reserve_spare_callinfos(void) {
+  enum { CALLINFOS = 1280 };
+  if (rt_vm->c->ciend - rt_vm->c->cibase < CALLINFOS) reserve_callinfos(rt_vm->c, CALLINFOS);
+}
+
 void rt_make_room_for_callinfo(mrb_int registers) {
   struct mrb_context *context = rt_vm->c;
   mrb_stack_extend(rt_vm, registers);
@@ -84,10 +91,7 @@ mrb_value rt_run_instruction(const uint8_t code[4], mrb_sym name, mrb_int count,
 }
 
 void rt_interpreter_start(void) {
-  /* Crossings and hooks use callinfos too. The VM checks its depth only when it runs out of them,
-   * so with these to spare it never gives up earlier than it would have. */
-  enum { CALLINFOS = 1280 };
-  reserve_callinfos(rt_vm->c, CALLINFOS);
+  rt_reserve_spare_callinfos();
   crossing_proc.tt = MRB_TT_PROC;
   crossing_proc.flags = MRB_PROC_SCOPE | MRB_PROC_STRICT;
   crossing_proc.body.irep = &crossing_irep;

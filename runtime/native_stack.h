@@ -9,7 +9,7 @@ struct RtFrame;
 typedef struct RtStack {
   struct RtFrame *top; /* the innermost compiled frame that has called out, or NULL */
   uintptr_t limit;     /* compiled code is not entered below this address */
-  uint32_t crossings;  /* how many times compiled code has re-entered the interpreter */
+  uint32_t crossings;  /* how often control has passed between compiled code and the VM */
   uint32_t epoch;      /* of the definitions, when its frames last learnt of a change */
 } RtStack;
 
