@@ -10,27 +10,18 @@ class StressTest < ProgramsTest
   UNSTRESSED = %r{/(gc_barriers|gc_long_loops|collector_modes|stack_overflow|integer_overflow)}
   MEMORY = 200 << 20
 
-  NAMES.each do |name|
-    test "unoptimised/#{name}" do
-      expected = mruby(*inputs(name, '-r'))
-      run_compiled('-O0', *inputs(name, '--foreign')) { |actual| assert_same_behaviour expected, actual }
-    end
-  end
-
-  NAMES.grep_v(UNSTRESSED).each do |name|
-    test name do
-      expected = mruby(*inputs(name, '-r'))
-      assert_success bc2c('build', *inputs(name, '--foreign'), '-o', path('program'))
-      Stress::RUNS.each { |env| assert_same_behaviour expected, execute(path('program'), env:, time_limit: 60) }
-    end
-  end
+  NAMES.each { |name| test("unoptimised/#{name}") { compare name, [{}], '-O0' } }
+  NAMES.grep_v(UNSTRESSED).each { |name| test(name) { compare name, Stress::RUNS } }
 
   { 'Array' => ['[]', 'all << 1'], 'String' => ['"a"', 'all << all'], 'Hash' => ['{}', 'all[all.size] = 1'] }
     .each do |kind, (start, growth)|
-    test "a growing #{kind} raises NoMemoryError" do
-      write 'grow.rb', "def grow(all) = loop { #{growth} }\nbegin; grow(#{start}); rescue NoMemoryError; p :full; end"
+    test "a growing #{kind} runs out of room as it does interpreted" do
+      write 'grow.rb', <<~RUBY
+        def grow(all) = loop { #{growth} }
+        begin; grow(#{start}); rescue Exception => e; p e.class; end
+      RUBY
       assert_success bc2c('build', path('grow.rb'), '-o', path('program'))
-      assert_equal ":full\n", assert_success(execute(path('program'), rlimit_as: MEMORY)).stdout
+      assert_same_behaviour mruby(path('grow.rb'), rlimit_as: MEMORY), execute(path('program'), rlimit_as: MEMORY)
     end
   end
 
@@ -46,4 +37,10 @@ class StressTest < ProgramsTest
   private
 
   def environment = Stress::BUILD
+
+  def compare(name, environments, *options)
+    expected = mruby(*inputs(name, '-r'))
+    assert_success bc2c('build', '--verify-ir', *options, *inputs(name, '--foreign'), '-o', path('program'))
+    environments.each { |env| assert_same_behaviour expected, execute(path('program'), env:, time_limit: 60) }
+  end
 end
