@@ -17,17 +17,29 @@ typedef enum RtBuiltin {
   RT_ARRAY_COPY,
   RT_STRING_COPY,
   RT_HASH_COPY,
+  RT_STRUCT_HASH,
+  RT_STRUCT_EQL,
+  RT_STRUCT_EACH,
+  RT_STRUCT_INDEX,
+  RT_STRUCT_CLASS,
+  RT_STRUCT_UPDATE_HASH,
   RT_FIRST_FOR_TUPLES, /* and the rest, which builtin.c lists */
-  RT_BUILTIN_COUNT = RT_FIRST_FOR_TUPLES + 15
+  RT_BUILTIN_COUNT = RT_FIRST_FOR_TUPLES + 25
 } RtBuiltin;
 
 /* Notes the methods of rt_vm, which must have run no program yet. */
 void rt_builtins_record(void);
 /* Whether instances of `klass` find that method under its name. */
 bool rt_has_builtin(struct RClass *klass, RtBuiltin builtin);
-/* The same for all that `hash` and `eql?` of an Array of Integers, Symbols and Strings call. The
- * answer is kept until rt_builtins_forget. */
+/* Whether the class's instances have Object's `hash` and `eql?`. */
+bool rt_has_builtin_identity(struct RClass *klass);
+
+/* These keep their answers until rt_builtins_forget. */
+
+/* Whether all the methods are builtin that `hash` and `eql?` of a tuple (tuple.h) call. */
 bool rt_tuples_are_builtin(void);
+/* The number of members of a Struct class that replaces none of those methods, or else -1. */
+mrb_int rt_builtin_struct_length(struct RClass *klass);
 void rt_builtins_forget(void);
 
 #endif

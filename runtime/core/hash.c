@@ -9,6 +9,7 @@
 #include "core/hash_table.h"
 #include "core/number.h"
 #include "core/string.h"
+#include "core/tuple.h"
 #include "heap.h"
 
 bool rt_hash_default_is_builtin = true;
@@ -19,7 +20,7 @@ typedef enum KeyKind {
   KEY_WORD, /* equal only to itself */
   KEY_STRING,
   KEY_FLOAT,
-  KEY_TUPLE, /* an Array of fixnums, Symbols and Strings */
+  KEY_TUPLE,
   KEY_OPAQUE /* has methods that the VM would call */
 } KeyKind;
 
@@ -27,19 +28,10 @@ RT_INLINE bool is_common_word(mrb_value key) {
   return mrb_fixnum_p(key) || rt_is_symbol(key);
 }
 
-static bool is_tuple(mrb_value array) {
-  const mrb_value *items = rt_array_items(array);
-  for (mrb_int i = 0; i < rt_array_length(array); i++)
-    if (!is_common_word(items[i]) && !rt_is_instance(items[i], rt_vm->string_class)) return false;
-  return rt_tuples_are_builtin();
-}
-
 static KeyKind uncommon_kind(mrb_value key) {
   if (rt_is_float(key)) return KEY_FLOAT;
-  if (rt_is_instance(key, rt_vm->array_class)) return is_tuple(key) ? KEY_TUPLE : KEY_OPAQUE;
-  struct RClass *klass = mrb_class(rt_vm, key);
-  bool is_word = rt_has_builtin(klass, RT_OBJECT_EQL) && rt_has_builtin(klass, RT_OBJECT_HASH);
-  return is_word ? KEY_WORD : KEY_OPAQUE;
+  if (rt_is_compound(key)) return rt_is_tuple(key) ? KEY_TUPLE : KEY_OPAQUE;
+  return rt_has_builtin_identity(mrb_class(rt_vm, key)) ? KEY_WORD : KEY_OPAQUE;
 }
 
 RT_INLINE KeyKind kind_of(mrb_value key) {
@@ -53,39 +45,8 @@ static uint32_t float_code(mrb_value key) {
   return real == 0 ? 0 : rt_bytes_hash(&real, sizeof real);
 }
 
-/* What Enumerable#hash computes. */
-static uint32_t tuple_code(mrb_value tuple) {
-  uint32_t code = 12347;
-  for (mrb_int i = 0; i < rt_array_length(tuple); i++) {
-    mrb_value item = rt_array_items(tuple)[i];
-    mrb_int number = mrb_fixnum(item);
-    code ^= (!mrb_immediate_p(item) ? rt_bytes_hash(rt_string_bytes(item), rt_string_bytesize(item))
-             : RT_MRUBY_4 && mrb_fixnum_p(item) ? rt_bytes_hash(&number, sizeof number)
-                                                : (uint32_t)item.w)
-            << i % 16;
-  }
-  return code ^ MRB_TT_ARRAY;
-}
-
-RT_INLINE bool string_matches(mrb_value string, mrb_value stored) {
-  mrb_int length = rt_string_bytesize(string);
-  return rt_has_type(stored, MRB_TT_STRING) && rt_string_bytesize(stored) == length &&
-         rt_bytes_equal(rt_string_bytes(string), rt_string_bytes(stored), length);
-}
-
-RT_INLINE bool tuple_matches(mrb_value tuple, mrb_value stored) {
-  mrb_int length = rt_array_length(tuple);
-  if (!rt_has_type(stored, MRB_TT_ARRAY) || rt_array_length(stored) != length) return false;
-  const mrb_value *wanted = rt_array_items(tuple), *items = rt_array_items(stored);
-  for (mrb_int i = 0; i < length; i++)
-    if (!rt_same(wanted[i], items[i]) &&
-        (mrb_immediate_p(wanted[i]) || !string_matches(wanted[i], items[i])))
-      return false;
-  return true;
-}
-
 RT_INLINE uint32_t key_code(KeyKind kind, mrb_value key) {
-  if (kind == KEY_TUPLE) return tuple_code(key);
+  if (kind == KEY_TUPLE) return rt_tuple_hash(key) ^ rt_object(key)->tt;
   if (kind == KEY_STRING) return rt_bytes_hash(rt_string_bytes(key), rt_string_bytesize(key));
   if (kind == KEY_FLOAT) return float_code(key);
   return mrb_immediate_p(key) ? (uint32_t)mrb_fixnum(key) : (uint32_t)key.w ^ rt_object(key)->tt;
@@ -94,7 +55,7 @@ RT_INLINE uint32_t key_code(KeyKind kind, mrb_value key) {
 RT_INLINE bool key_matches(KeyKind kind, mrb_value key, mrb_value stored) {
   if (kind == KEY_WORD) return rt_same(key, stored);
   if (kind == KEY_FLOAT) return rt_float_eql(rt_float(key), stored);
-  return kind == KEY_TUPLE ? tuple_matches(key, stored) : string_matches(key, stored);
+  return kind == KEY_TUPLE ? rt_tuple_matches(key, stored) : rt_string_matches(key, stored);
 }
 
 /* Defines `name` to run the inline `operation(kind, ...)` for the kind of its parameter `key`.
@@ -148,7 +109,7 @@ static uint16_t guesses[1 << GUESS_BITS];
 enum { MAY_REPEAT_KEYS = RT_MRUBY_4 ? 0 : MRB_HASH_HT << 4 };
 
 RT_INLINE bool is_worth_guessing(KeyKind kind, const struct RHash *hash, mrb_value key) {
-  /* An Array that was changed after it became a key may be lost, or equal to another. */
+  /* A tuple that was changed after it became a key may be lost, or equal to another. */
   if (kind == KEY_TUPLE || hash->flags & MAY_REPEAT_KEYS) return false;
   return !hash_is_indexed(hash) ||
          (kind == KEY_WORD && rt_is_symbol(key) && (RT_MRUBY_4 || !hash_has_deleted(hash)));

@@ -150,7 +150,8 @@ static bool may_run_unseen(Analysis *analysis, const Irep *irep) {
   if (self->type) return true;
   if (irep->kind == IREP_BLOCK) return false;
   const Method *method = world_method_of(analysis->world, irep);
-  return !method || analysis->has_computed_send || world_mentions(analysis->world, method->name);
+  return !method || world_mentions(analysis->world, method->name) ||
+         (analysis->has_computed_send && world_may_spell(analysis->world, method->name));
 }
 
 /* The rounds in which ireps without code get entries. */
@@ -184,7 +185,7 @@ static bool cover_the_rest(Analysis *analysis, Cover round) {
     else if (round == COVER_BY_GUESS)
       analysis_guess_entry(analysis, irep);
     else
-      analysis_expose_to_calls(analysis, irep, true);
+      analysis_expose_to_calls(analysis, irep, irep->kind == IREP_BLOCK);
     any = is_new[irep->id] = true;
   }
   arena_free(&scratch);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* With more classes than this a call is dynamic. Guesses by name alone get fewer. */
-enum { MOST_CASES = 24, MOST_GUESSES = 3 };
+enum { MOST_CASES = 24, MOST_GUESSES = 3, LARGE_UNIT = 2000 /* IR values */ };
 
 Call call_new(Builder *b, const Symbol *name, Value *const *operands, size_t count) {
   Call call = {.name = name, .block = constant_nil(b)};
@@ -165,6 +165,19 @@ static void guess_by_name(Builder *b, const Call *call, ClassList *classes) {
   }
 }
 
+/* A type that is both wide and open has picked most of its core classes up by accident. Where
+ * the call is dynamic anyway, a large unit does without the program's classes too. */
+static void keep_likely_cases(const Builder *b, ClassList *classes) {
+  const World *world = b->world;
+  uint32_t kept = 0;
+  VEC_EACH (class, *classes)
+    if ((*class)->is_core
+            ? *class == world->integer || *class == world->float_class || *class == world->array
+            : b->function->value_count < LARGE_UNIT)
+      classes->items[kept++] = *class;
+  classes->count = kept;
+}
+
 bool plan_cases(Builder *b, const Call *call, ClassList *classes) {
   const Value *receiver = call->operands.items[0];
   const Type *type = receiver->type;
@@ -190,6 +203,7 @@ bool plan_cases(Builder *b, const Call *call, ClassList *classes) {
   }
   if (type->is_open && !classes->count) guess_by_name(b, call, classes);
   if (takes_nil) VEC_PUSH(b->arena, *classes, b->world->nil);
+  if (has_rest && classes->count > MOST_GUESSES) keep_likely_cases(b, classes);
   if (classes->count <= MOST_CASES) return has_rest;
   classes->count = 0;
   return true;

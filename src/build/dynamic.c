@@ -215,7 +215,7 @@ static void note_computed_send(Builder *b, const Call *call) {
   }
   VEC_EACH (method, b->world->methods) {
     if ((*method)->boot ||
-        !(is_any ? world_mentions(b->world, (*method)->name) : holds_name(names, (*method)->name)))
+        !(is_any ? world_may_spell(b->world, (*method)->name) : holds_name(names, (*method)->name)))
       continue;
     rest.name = (*method)->name;
     VEC_EACH (class, receiver->classes) {

@@ -110,6 +110,16 @@ bool world_mentions(const World *world, const Symbol *name) {
          hidden_may_call(world->tables->hidden, name);
 }
 
+bool world_may_spell(const World *world, const Symbol *name) {
+  enum { SHORTEST_PART = 2 };
+  const Map *literals = &world->tables->mentions->literals;
+  for (size_t length = SHORTEST_PART; length < name->length; length++)
+    if (has_text(literals, (Bytes){name->text, length}) ||
+        has_text(literals, (Bytes){name->text + name->length - length, length}))
+      return true;
+  return world_mentions(world, name);
+}
+
 bool world_is_likely_set_unseen(const World *world, const Symbol *variable) {
   return has_text(&world->tables->mentions->variables_set, text_of(variable)) ||
          hidden_may_write(world->tables->hidden, variable);

@@ -149,6 +149,8 @@ const Constant *world_find_scoped(World *world, const Class *scope, const Symbol
 
 /* Whether the program has `name` as a Symbol or String literal, or hidden code may call it. */
 bool world_mentions(const World *world, const Symbol *name);
+/* The same, or a literal is its beginning or end, as when a name is put together for `send`. */
+bool world_may_spell(const World *world, const Symbol *name);
 /* Whether hidden code, or reflection in the program, may assign this ivar, global or class
  * variable. */
 bool world_may_be_set_unseen(const World *world, const Symbol *variable);

@@ -1,4 +1,16 @@
-# Arrays as Hash keys, which compiled code hashes by itself where it can.
+# Arrays, Structs and Ranges as Hash keys, which compiled code hashes by itself where it can.
+
+Point = Struct.new(:x, :y)
+Other = Struct.new(:x, :y)
+Odd = Struct.new(:x, :y) do
+  def hash
+    x
+  end
+
+  def eql?(other)
+    other.is_a?(Odd) && x == other.x
+  end
+end
 
 def fill(table)
   12.times { |x| 9.times { |y| table[[x, y]] = x * y } }
@@ -6,6 +18,10 @@ def fill(table)
   table[["text", 2]] = :string
   table[[1.5, nil, [3]]] = :nested
   table[[]] = :empty
+  table[[nil, Point, [1, [:deep]], 1...3]] = :mixed
+  table[Point.new(1, 2)] = :struct
+  table[Odd.new(1, 2)] = :odd
+  table[1..2] = :range
   table
 end
 
@@ -13,7 +29,9 @@ def probe(table, keys)
   keys.map { |key| [table[key], table.key?(key)] }
 end
 
-KEYS = [[3, 4], [4, 3], [12, 0], [:name, 1], ["text", 2], ["text", 2.0], [1.5, nil, [3]], [], [3]].freeze
+KEYS = [[3, 4], [4, 3], [12, 0], [:name, 1], ["text", 2], ["text", 2.0], [1.5, nil, [3]], [], [3],
+        [nil, Point, [1, [:deep]], 1...3], [nil, Point, [1, [:deep]], 1..3], 1..2, 1...2,
+        Point.new(1, 2), Other.new(1, 2), Odd.new(1, 5)].freeze
 
 table = fill({})
 p probe(table, KEYS), table.size
