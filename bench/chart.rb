@@ -27,7 +27,7 @@ end
 names = series.dig(0, 1).sort_by { |_, ratio| -ratio }.map(&:first)
 bottom = TOP + (ROW * names.size)
 
-puts %(<svg xmlns="http://www.w3.org/2000/svg" width="#{position(TICKS.last) + 30}" height="#{bottom + 40}" ) +
+puts %(<svg xmlns="http://www.w3.org/2000/svg" width="#{position(TICKS.last) + 30}" height="#{bottom + 40}"),
      %(font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>)
 TICKS.each do |tick|
   puts %(<path d="M#{position(tick)} #{TOP - 4}V#{bottom}" stroke="#{tick == 1 ? 'black' : '#ddd'}"/>)

@@ -44,12 +44,14 @@ static mrb_value box_rounded(double real) {
 #define TERNARY(X, a, b, c)                                                                        \
   WITH_RESULTS(X, a##b##c, (Type_##a, Type_##b, Type_##c),                                         \
                (UNBOX_##a(0), UNBOX_##b(1), UNBOX_##c(2)))
+#define SPLICE(X)                                                                                  \
+  X(v, viiv, (Type_v, Type_i, Type_i, Type_v), (UNBOX_v(0), UNBOX_i(1), UNBOX_i(2), UNBOX_v(3)))
 #define STARTING_WITH(X, a) UNARY(X, a) BINARY(X, a, i) BINARY(X, a, f) BINARY(X, a, v)
 #define EACH_SIGNATURE(X)                                                                          \
   STARTING_WITH(X, i)                                                                              \
   STARTING_WITH(X, f)                                                                              \
   STARTING_WITH(X, v)                                                                              \
-  TERNARY(X, v, i, i) TERNARY(X, v, i, v) TERNARY(X, v, v, i) TERNARY(X, v, v, v)
+  TERNARY(X, v, i, i) TERNARY(X, v, i, v) TERNARY(X, v, v, i) TERNARY(X, v, v, v) SPLICE(X)
 
 #define TOTAL_TYPE(r, types) __typeof__(Type_##r(*)(UNPACK types))
 #define FALLIBLE_TYPE(r, types) __typeof__(bool (*)(UNPACK types, Type_##r *))
