@@ -47,6 +47,7 @@ static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
     mrb->c->ci = mrb->c->cibase + catcher.callinfo;
     rt_stack.top = top;
     rt_stack.crossings = crossings;
+    rt_statistics.entries++;
     rt_throw(mrb->exc);
   }
   mrb_value result = rt_enter(info, origin, registers);
