@@ -51,3 +51,8 @@ foreach(source IN LISTS test_sources)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)
   add_dependencies(unit_tests ${name})
 endforeach()
+
+add_executable(escape_audit EXCLUDE_FROM_ALL tests/escape/audit.c tests/escape/reach.c)
+target_link_libraries(escape_audit PRIVATE bc2c_core)
+target_link_options(escape_audit PRIVATE -Wl,--wrap=mrb_vm_special_get)
+add_dependencies(unit_tests escape_audit)

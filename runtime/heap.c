@@ -23,6 +23,7 @@ enum {
 #define NEVER_DUE (PTRDIFF_MAX / 2)
 
 RtHeap rt_heap;
+static uint64_t slots_taken; /* those in rt_heap.free too */
 
 static struct {
   size_t limit;       /* on the footprint, garbage included */
@@ -51,18 +52,36 @@ mrb_state *rt_open_vm(void) {
   return rt_vm;
 }
 
+static uint32_t count_slots(const RtSlot *list) {
+  uint32_t count = 0;
+  for (; list; list = list->next_free)
+    count++;
+  return count;
+}
+
 RtSlot *rt_heap_refill(void) {
   RtHeapPage *page = rt_take_free_page();
   rt_heap = (RtHeap){.free = page->free, .white = rt_current_white()};
   rt_vm->gc.live += page->free_count;
+  /* A page that libmruby has made comes uncounted. */
+  slots_taken += page->free_count ? page->free_count : count_slots(page->free);
   rt_pool_charge((ptrdiff_t)(page->free_count * sizeof(RtSlot)));
   page->free = NULL;
   page->settled = false;
   return rt_heap.free;
 }
 
-void rt_heap_disturbed(void) {
+uint64_t rt_heap_allocations(void) {
+  return slots_taken - count_slots(rt_heap.free);
+}
+
+static void give_up_free_slots(void) {
+  slots_taken = rt_heap_allocations();
   rt_heap.free = NULL;
+}
+
+void rt_heap_disturbed(void) {
+  give_up_free_slots();
   pace.disturbed = true;
 }
 
@@ -119,7 +138,7 @@ void rt_collect(void) {
     return;
   }
   bool major = pace.major_next || !gc->generational;
-  rt_heap.free = NULL;
+  give_up_free_slots();
   if (major) rt_forget_marks();
   RtMarking marking = rt_mark_young();
   RtCensus census = rt_sweep(major || pace.disturbed);

@@ -50,6 +50,8 @@ mrb_state *rt_open_vm(void);
 
 /* Fills rt_heap.free and returns it. Never collects. */
 RtSlot *rt_heap_refill(void);
+/* How many objects have been allocated so far. */
+uint64_t rt_heap_allocations(void);
 /* Has the next collection trace `object`, which must be white or black. */
 void rt_remember(RtSlot *object);
 

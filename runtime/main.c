@@ -1,4 +1,5 @@
 /* A compiled program's main(): what the `mruby` command does, with the runtime in place. */
+#include "collector.h"
 #include "internal.h"
 
 #include <inttypes.h>
@@ -19,8 +20,8 @@ static void write_statistics(void) {
   const char *path = getenv("BC2C_STATS");
   FILE *out = path ? fopen(path, "w") : NULL;
   if (!out) return;
-  (void)fprintf(out, "entries %" PRIu64 "\ndeopts %" PRIu64 "\n", rt_statistics.entries,
-                rt_statistics.deopts);
+  (void)fprintf(out, "entries %" PRIu64 "\ndeopts %" PRIu64 "\nobjects %" PRIu64 "\n",
+                rt_statistics.entries, rt_statistics.deopts, rt_heap_allocations());
   (void)fclose(out);
 }
 
@@ -116,6 +117,7 @@ int main(int argc, char **argv) {
   if (!mrb) rt_out_of_memory();
   start(mrb, argc - 1, argv + 1);
   int status = run(mrb);
+  rt_heap_disturbed(); /* so that nothing points into the pages that are about to go */
   mrb_close(mrb);
   return status;
 }

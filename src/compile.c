@@ -38,6 +38,7 @@ static void run_passes(Function *function, const CompileOptions *options) {
 typedef struct Findings {
   bool *has_code; /* by irep id */
   Note **notes;   /* by irep id, then by instruction */
+  Removals removals;
 } Findings;
 
 static void gather(Arena *arena, Findings *findings, const Function *function) {
@@ -90,6 +91,7 @@ static Output *emit_units(Analysis *analysis, const CompileOptions *options, Fin
     if (output) {
       run_passes(function, options);
       gather(arena, findings, function);
+      if (options->judges_escapes) removals_gather(arena, &findings->removals, function);
       emit_function(output, function);
     }
     arena_free(&scratch);
@@ -108,5 +110,7 @@ Compilation *compile_program(World *world, const CompileOptions *options) {
   emit_end(output, options->jobs, compilation);
   VEC_EACH (file, world->program->files)
     if (!(*file)->is_foreign) report(compilation, analysis, &findings, (*file)->irep);
+  if (options->judges_escapes)
+    compilation->verdicts = escape_judge(analysis, &findings.removals, options->names_only);
   return compilation;
 }

@@ -2,7 +2,7 @@
 #ifndef BC2C_COMPILE_H
 #define BC2C_COMPILE_H
 
-#include "world/world.h"
+#include "escape/escape.h"
 
 #include <stdio.h>
 
@@ -12,7 +12,9 @@ typedef struct CompileOptions {
   bool verify;             /* check the IR after each pass */
   const char *print_after; /* a pass name or "all": print the IR to `print_to` after it */
   FILE *print_to;
-  uint32_t jobs; /* how many C files can be compiled at once */
+  bool judges_escapes; /* fill in Compilation.verdicts; the code is the same either way */
+  bool names_only;     /* for those, ignore which class owns a hidden definition */
+  uint32_t jobs;       /* how many C files can be compiled at once */
 } CompileOptions;
 
 typedef struct MethodReport {
@@ -46,6 +48,7 @@ typedef struct Note {
 typedef struct Compilation {
   VEC(MethodReport) methods; /* in file order */
   VEC(Note) notes;           /* in file order */
+  Verdicts verdicts;
   /* C files, each of which includes "bc2c_runtime.h". Linked with the runtime and libmruby, they
    * make the executable. */
   VEC(Bytes) sources;

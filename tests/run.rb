@@ -20,5 +20,5 @@ SETTING = Setting.new(**options.slice(:build, :mruby))
 
 require_relative 'harness/runner'
 require_relative 'harness/cli_suite'
-Dir.glob('{suites,cli,foreign}/*_test.rb', base: __dir__).each { |path| require_relative path }
+Dir.glob('{suites,cli,foreign,escape}/*_test.rb', base: __dir__).each { |path| require_relative path }
 exit Runner.new(**options.slice(:jobs, :verbose)).run(Suite.select(words))

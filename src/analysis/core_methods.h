@@ -58,10 +58,35 @@ typedef struct CoreMethod {
 
 typedef VEC(const CoreMethod *) CoreMethodList;
 
+/* All that a C method does with the objects that it is given, which escape analysis takes as
+ * proved. A method without a flow may keep and call anything.
+ *
+ * `result` and `stores` are as in a row, but speak of the very objects: `S` is the receiver itself,
+ * and `s` a String that is none of the operands. If they are NULL, those of the rows hold in this
+ * sense. `callbacks` lists the calls that it may make, as `X.name` or `X.name(T,U)`. More terms:
+ *
+ *     &   the block, which it may be given only if its flow has this term
+ *     pX  the default Proc of the Hash X, which `p=T` stores
+ *     tX  X, and all that is in it through Arrays
+ *     R   the result of the last callback
+ *     ?   an object that is none of the operands, and holds none */
+typedef struct CoreFlow {
+  const char *owner;
+  const char *names; /* separated by spaces; NULL for the owner's other methods that have rows */
+  const char *callbacks, *result, *stores;
+} CoreFlow;
+
 typedef struct CoreMethods CoreMethods;
 
 CoreMethods *core_methods_for(World *world);
 /* The rows for a METHOD_NATIVE method, in order. */
 CoreMethodList core_methods_find(const CoreMethods *table, const Method *method);
+/* NULL if it has none. */
+const CoreFlow *core_flow_find(const CoreMethods *table, const Method *method);
+
+/* The one class that a letter of `parameters` stands for, or NULL. */
+Class *core_letter_class(const World *world, char letter);
+/* `class` is NULL if it is not known. */
+bool core_letter_accepts(const World *world, char letter, const Class *class);
 
 #endif

@@ -4,7 +4,7 @@
 
 static Value *become(Builder *b, Value *node, Value *real) {
   proved(real, node->type);
-  node->allocated = real;
+  node->allocated = descend(b, node, real);
   state_replace(b->state, b->arena, node, real);
   if (node->source && !node->source->is_core && !b->state->block->is_cold)
     VEC_PUSH(b->arena, b->function->remarks,
@@ -100,7 +100,7 @@ Value *real_proc(Builder *b, Value *proc) {
   if (!now || now->cells[CLOSURE_REAL]) return real_proc(b, proc);
   Value *real = PRIM(b, PROC_NEW, constant_of(b, CONST_IREP, closure->irep), env, upper,
                      constant_bool(b, closure->flag));
-  return virtual_edit(b, proc)->cells[CLOSURE_REAL] = proved(real, proc->type);
+  return virtual_edit(b, proc)->cells[CLOSURE_REAL] = proved(descend(b, proc, real), proc->type);
 }
 
 static bool exits(Builder *b, const Virtual *object) {

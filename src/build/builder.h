@@ -33,6 +33,8 @@ typedef VEC(State *) Join;
 typedef struct Loop {
   uint64_t place;
   const State *header;
+  /* Its first iteration is being built, or has been, ahead of the loop itself. */
+  bool is_peeling, is_peeled;
 } Loop;
 
 /* An activation being built: the unit's own, or an inlined one. */
@@ -194,6 +196,8 @@ const Virtual *virtual_of(const Builder *b, const Value *value, VirtualKind kind
 Value *virtual_new(Builder *b, Virtual contents, const Type *type);
 /* A copy of the contents that only this state has. */
 Virtual *virtual_edit(Builder *b, const Value *node);
+/* Records, for the escape report, that a virtual object goes on as `later`, and returns that. */
+Value *descend(Builder *b, const Value *earlier, Value *later);
 /* What a value that was virtual has become. */
 Value *current(const Builder *b, Value *value);
 
@@ -231,6 +235,7 @@ typedef enum Pair { PAIR_NEW, PAIR_KNOWN, PAIR_CONFLICT } Pair;
 /* Records that two paths' virtual objects stand for each other, and for no third. */
 Pair pair_up(Builder *b, Pairing *pairing, const Value *left, const Value *right);
 
+/* Enters the loop, or starts to peel it. */
 void loop_enter(Builder *b, Loop *loop);
 void loop_close(Builder *b, const Loop *loop);
 

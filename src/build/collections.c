@@ -34,6 +34,7 @@ static void build_string_concat(Builder *b, Value *string, Value *piece) {
     string = proved(PRIM(b, STRING_BUFFER, constant_of(b, CONST_TEXT, start->text),
                          constant_int(b, (int64_t)start->text->length)),
                     b->types->string);
+    descend(b, start->node, string);
   }
   string = guard_class(b, string, b->world->string);
   if (literal && !literal->text->length) {

@@ -74,6 +74,16 @@ static void hand_over(Builder *b, uint32_t index) {
   b->state = NULL;
 }
 
+static void return_from(Builder *b, Frame *target, Value *result);
+
+/* `flag ? self : Point.new` joins better once the frame is gone, and self with it. */
+static bool returns_virtual_at(Builder *b, uint32_t index) {
+  const Frame *frame = b->frame;
+  const Instruction *instruction = &frame->irep->code.items[index];
+  return instruction->op == BC_RETURN && frame->caller && !frame->irep->handlers.count &&
+         virtual_in(b->state, *frame_cell(b, frame, FRAME_REGISTERS + instruction->a));
+}
+
 static void go_to(Builder *b, uint32_t index) {
   if (!b->state) return;
   Frame *frame = b->frame;
@@ -82,7 +92,10 @@ static void go_to(Builder *b, uint32_t index) {
   keep_registers_live_at(b, index);
   if (is_segment(b, frame) && index < b->unit->key.start) {
     hand_over(b, index);
-  } else if (flow->blocks.items[target].order > frame->order || frame->order == UINT32_MAX) {
+  } else if (returns_virtual_at(b, index)) {
+    return_from(b, frame, register_get(b, frame->irep->code.items[index].a));
+  } else if (flow->blocks.items[target].order > frame->order || frame->order == UINT32_MAX ||
+             frame->loops[target].is_peeling) {
     join_add(b, &frame->pending[target]);
   } else if (frame->loops[target].header) {
     loop_close(b, &frame->loops[target]);
@@ -354,6 +367,51 @@ static bool raises_core_error(const Irep *irep, const FlowBlock *block) {
   return false;
 }
 
+static void walk_blocks(Builder *b, uint32_t first, uint32_t end);
+
+/* Builds one iteration, whose back edges then wait at the header as if they came from outside. */
+static void peel(Builder *b, uint32_t header) {
+  const Flow *flow = b->frame->outline->flow;
+  const FlowBlock *block = &flow->blocks.items[header];
+  uint32_t last = block->order;
+  /* An inner loop may end after this one's last back edge, and has to be finished too. */
+  for (uint32_t order = last; order < flow->order.count; order++) {
+    VEC_EACH (successor, flow->blocks.items[flow->order.items[order]].successors) {
+      uint32_t target = flow->blocks.items[*successor].order;
+      if (target >= block->order && target <= last) last = order;
+    }
+  }
+  walk_block(b, block, block->begin);
+  walk_blocks(b, block->order + 1, last + 1);
+}
+
+/* Those from `first` up to `end` in the order of the flow. */
+static void walk_blocks(Builder *b, uint32_t first, uint32_t end) {
+  Frame *frame = b->frame;
+  const Flow *flow = frame->outline->flow;
+  for (uint32_t order = first; order < end; order++) {
+    uint32_t index = flow->order.items[order];
+    const FlowBlock *block = &flow->blocks.items[index];
+    Loop *loop = &frame->loops[index];
+    frame->order = order;
+    frame->index = block->begin;
+    join_finish(b, &frame->pending[index]);
+    if (!b->state) {
+      *loop = (Loop){0};
+      continue;
+    }
+    if (block->is_loop_header) loop_enter(b, loop);
+    if (loop->is_peeling) {
+      peel(b, index);
+      order--;
+    } else if (raises_core_error(frame->irep, block)) {
+      leave(b);
+    } else {
+      walk_block(b, block, block->begin);
+    }
+  }
+}
+
 void walk(Builder *b, uint32_t start) {
   Frame *frame = b->frame;
   const Flow *flow = frame->outline->flow;
@@ -366,18 +424,6 @@ void walk(Builder *b, uint32_t start) {
     go_to(b, start);
   else
     walk_block(b, first, start);
-
-  VEC_EACH (index, flow->order) {
-    const FlowBlock *block = &flow->blocks.items[*index];
-    frame->order = block->order;
-    frame->index = block->begin;
-    join_finish(b, &frame->pending[*index]);
-    if (!b->state) continue;
-    if (block->is_loop_header) loop_enter(b, &frame->loops[*index]);
-    if (raises_core_error(frame->irep, block))
-      leave(b);
-    else
-      walk_block(b, block, block->begin);
-  }
+  walk_blocks(b, 0, flow->order.count);
   b->state = NULL;
 }

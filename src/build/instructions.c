@@ -1,6 +1,8 @@
 /* One bytecode instruction: the simple ones here, and the way to each of the others. */
 #include "build/builder.h"
 
+#include "escape/sites.h"
+
 static Value *closure_new(Builder *b, const Irep *block, bool is_lambda) {
   const Frame *frame = b->frame;
   Value *cells[CLOSURE_CELLS] = {*frame_cell(b, frame, FRAME_ENV),
@@ -99,6 +101,10 @@ void build_instruction(Builder *b, const Instruction *instruction) {
   Value *result = b->state->cells.items[RESULT_CELL];
   b->state->cells.items[RESULT_CELL] = NULL;
   if (!result || !flow_registers(b->frame->irep, instruction).writes.count) return;
+  const Frame *frame = b->frame;
+  if (!frame->irep->is_core && site_kind((Location){frame->irep, frame->index}))
+    VEC_PUSH(b->arena, b->function->births,
+             (Birth){frame->irep, frame->index, result, b->state->block});
   register_set(b, instruction->a, result);
   if (!bits_has(b->frame->outline->live[b->frame->index + 1], instruction->a)) return;
   /* The guard belongs to the next instruction: this one is done. */

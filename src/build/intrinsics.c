@@ -137,7 +137,8 @@ static Value *make_lambda(Builder *b, Call *call) {
   lambda.flag = true;
   lambda.cells =
       (Value *[CLOSURE_CELLS]){closure->cells[CLOSURE_ENV], closure->cells[CLOSURE_UPPER]};
-  return virtual_new(b, lambda, closure_type(b, closure->irep, closure->context, true));
+  const Type *type = closure_type(b, closure->irep, closure->context, true);
+  return descend(b, closure->node, virtual_new(b, lambda, type));
 }
 
 static Value *new_proc(Builder *b, Call *call) {

@@ -2,10 +2,13 @@
  *
  * A header assumes that nothing changes in the loop, except where a lesson says that it does. Each
  * back edge checks that, and adds lessons: that a cell needs a phi, or a wider one; that an object
- * has to be allocated before the loop; that a variable or closure has to be real by then. */
+ * has to be allocated before the loop; that a variable or closure has to be real by then.
+ *
+ * An object that the loop replaces by a new one each time can stay virtual only if it is virtual on
+ * entry. Where it is not, the first iteration is peeled off, which makes it so. */
 #include "build/builder.h"
 
-enum { ALLOCATED = 1 << 16, HAS_REAL_PART, SHARED_VARIABLES = 1 << 17 };
+enum { ALLOCATED = 1 << 16, HAS_REAL_PART, PEELED, PEELED_IN_VAIN, SHARED_VARIABLES = 1 << 17 };
 
 static uint64_t object_place(const Loop *loop, const Virtual *object, uint32_t aspect) {
   return map_mix(map_mix(loop->place, object->place), aspect);
@@ -65,8 +68,29 @@ static Value *header_value(Builder *b, Value *entry, uint64_t place, bool is_ass
   return phi;
 }
 
+/* The loop that follows a peeled iteration has a place of its own, and so starts without lessons.
+ */
+static uint64_t peeled_place(const Builder *b) {
+  return map_mix(current_place(b), PEELED);
+}
+
+/* A back edge has to allocate `object`: peeling is tried, and given up if that is still so. */
+static void reconsider_peeling(Builder *b, const Loop *loop, const Virtual *object) {
+  enum { LARGEST_PEELING_UNIT = 3000 };
+  if (!object || (object->kind != VIRTUAL_OBJECT && object->kind != VIRTUAL_STRUCT) ||
+      b->state->block->is_cold || is_interpreted(b) || !b->analysis->optimize ||
+      (!loop->is_peeled && b->function->value_count > LARGEST_PEELING_UNIT))
+    return;
+  uint64_t place = map_mix(loop->place, loop->is_peeled ? PEELED_IN_VAIN : PEELED);
+  if (!lesson_at(b, place)) learn(b, place, NULL, false);
+}
+
 void loop_enter(Builder *b, Loop *loop) {
-  loop->place = current_place(b);
+  loop->is_peeled = loop->is_peeling;
+  loop->is_peeling = !loop->is_peeled && lesson_at(b, peeled_place(b)) &&
+                     !lesson_at(b, map_mix(peeled_place(b), PEELED_IN_VAIN));
+  if (loop->is_peeling) return;
+  loop->place = loop->is_peeled ? peeled_place(b) : current_place(b);
   state_drop_garbage(b);
   apply_allocation_lessons(b, loop);
   State *state = b->state;
@@ -109,6 +133,7 @@ static void match_objects(Builder *b, BackEdge *edge, const Virtual *header, Val
                                              : PAIR_CONFLICT;
   if (pair == PAIR_CONFLICT) learn(b, object_place(loop, header, ALLOCATED), NULL, false);
   if (pair != PAIR_NEW) return;
+  if (back != header->node) descend(b, back, header->node);
   if (header->kind == VIRTUAL_CLOSURE && object->cells[CLOSURE_REAL] &&
       !header->cells[CLOSURE_REAL])
     learn(b, object_place(loop, header, HAS_REAL_PART), NULL, false);
@@ -132,6 +157,7 @@ static void match_cell(Builder *b, BackEdge *edge, Value *header, Value *back, u
     match_objects(b, edge, virtual_in(entry, header), back);
   } else if (header->op == OP_PHI && header->block == entry->block) {
     edge->has_allocated |= back->op == OP_VIRTUAL;
+    reconsider_peeling(b, edge->loop, virtual_in(b->state, back));
     back = allocate(b, back);
     if (type_union(b->types, header->type, back->type) != header->type ||
         (header->is_proved && !back->is_proved))

@@ -115,6 +115,8 @@ static Value *merge_objects(Merge *merge, Value *const *column) {
     if (object->node == column[0]) object->node = ir_value(b->function, OP_VIRTUAL, REP_BOXED);
     proved(object->node, type);
   }
+  for (uint32_t k = 0; k < paths->count; k++)
+    if (column[k] != object->node) descend(b, column[k], object->node);
   VEC_PUSH(b->arena, merge->seen, column[0]);
   VEC_PUSH(b->arena, merge->merged->objects, object);
   object->cells = NEW_ARRAY(b->arena, Value *, object->count);

@@ -29,32 +29,14 @@ bool is_boot_method(const Method *method, const char *owner, const char *name) {
 
 /* Matching rows */
 
-static Class *class_of_letter(const Builder *b, char letter) {
-  switch (letter) {
-  case 'i': return b->world->integer;
-  case 'f': return b->world->float_class;
-  case 's': return b->world->string;
-  case 'y': return b->world->symbol;
-  case 'a': return b->world->array;
-  case 'h': return b->world->hash;
-  case 'r': return b->world->range;
-  default: return NULL;
-  }
-}
-
-static bool letter_accepts(const Builder *b, char letter, const Class *class) {
-  if (letter == 'n') return class == b->world->integer || class == b->world->float_class;
-  return letter == 'v' || (class && class == class_of_letter(b, letter));
-}
-
 typedef enum Fit { FIT_NO, FIT_MAYBE, FIT_YES } Fit;
 
 static Fit argument_fit(const Builder *b, const Call *call, uint32_t position, char letter) {
   const Value *argument = call->operands.items[position];
-  if (letter_accepts(b, letter, proved_class(argument))) return FIT_YES;
+  if (core_letter_accepts(b->world, letter, proved_class(argument))) return FIT_YES;
   if (proved_class(argument) || call->tested >> position & 1) return FIT_NO;
   VEC_EACH (class, argument->type->classes)
-    if (letter_accepts(b, letter, *class)) return FIT_MAYBE;
+    if (core_letter_accepts(b->world, letter, *class)) return FIT_MAYBE;
   return argument->type->is_open ? FIT_MAYBE : FIT_NO;
 }
 
@@ -246,15 +228,17 @@ static void split_argument(Builder *b, Call *call, CoreMethodList rows, const Co
       if (row_fit(b, call, *other) == FIT_NO) continue;
       size_t named = strcspn((*other)->parameters, "*&");
       char letter = (char)(position <= named ? (*other)->parameters[position - 1] : 'v');
-      has_row |= letter_accepts(b, letter, *class);
-      has_form |= letter != 'v' && letter_accepts(b, letter, *class) && (*other)->form != FORM_CALL;
+      has_row |= core_letter_accepts(b->world, letter, *class);
+      has_form |= letter != 'v' && core_letter_accepts(b->world, letter, *class) &&
+                  (*other)->form != FORM_CALL;
     }
     if (has_form) VEC_PUSH(b->arena, classes, *class);
     has_rest |= !has_form && (has_row || *class != b->world->nil);
   }
   char wanted = row->parameters[position - 1];
   if (!classes.count)
-    VEC_PUSH(b->arena, classes, wanted == 'n' ? b->world->float_class : class_of_letter(b, wanted));
+    VEC_PUSH(b->arena, classes,
+             wanted == 'n' ? b->world->float_class : core_letter_class(b->world, wanted));
   call->tested |= 1U << position;
   split(b, call, position, classes, has_rest, match_rows);
 }

@@ -131,6 +131,11 @@ Virtual *virtual_edit(Builder *b, const Value *node) {
   return NULL;
 }
 
+Value *descend(Builder *b, const Value *earlier, Value *later) {
+  VEC_PUSH(b->arena, b->function->descents, (Descent){earlier, later});
+  return later;
+}
+
 Value *current(const Builder *b, Value *value) {
   if (!value || value->op != OP_VIRTUAL || virtual_in(b->state, value)) return value;
   return value->allocated;

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 
-CommandFunction build_command, run_command, compare_command, explain_command, scan_command;
+CommandFunction build_command, run_command, compare_command, escape_command, explain_command,
+    scan_command;
 
 #endif

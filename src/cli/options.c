@@ -15,9 +15,10 @@ enum {
   COMPARE = 1 << 2,
   EXPLAIN = 1 << 3,
   SCAN = 1 << 4,
+  ESCAPE = 1 << 5,
   RUNNING = RUN | COMPARE,
   LINKING = BUILD | RUNNING,
-  COMPILING = LINKING | EXPLAIN,
+  COMPILING = LINKING | EXPLAIN | ESCAPE,
   EVERY = COMPILING | SCAN
 };
 
@@ -34,10 +35,12 @@ static const Command COMMANDS[] = {
      compare_command},
     {EXPLAIN, "explain", "FILE...", "Say what was compiled, what was not, and why",
      explain_command},
+    {ESCAPE, "escape", "FILE...", "Say which allocation sites are confined", escape_command},
     {SCAN, "scan", "PATH...", "Say what foreign Ruby may define", scan_command},
 };
 
-static const char *const FORMAT_NAMES[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", NULL};
+static const char *const FORMAT_NAMES[] = {
+    [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_TSV] = "tsv", NULL};
 
 typedef struct Parser {
   Arena *arena;
@@ -133,6 +136,8 @@ static const Option OPTIONS[] = {
      "C or C++ sources to scan for the methods they define and call"},
     {'\0', "definers", "NAME", SCAN, add_text, FIELD(definers),
      "List the files that may define NAME"},
+    {'\0', "names-only", NULL, ESCAPE, set_flag, FIELD(settings.names_only),
+     "Let a foreign definition hide its name on every class"},
     {'\0', "mruby", "DIR", EVERY, set_path, FIELD(settings.mruby_folder),
      "A build folder or install prefix (default: the system's mruby)"},
     {'O', NULL, "LEVEL", COMPILING, set_level, FIELD(settings.no_optimization),
@@ -141,7 +146,8 @@ static const Option OPTIONS[] = {
      "Add debug information that points at the Ruby source"},
     {'j', "jobs", "N", COMPILING, set_jobs, FIELD(settings.jobs),
      "Run N C compilers at once (default: one for each processor)"},
-    {'\0', "format", "F", EVERY, set_format, FIELD(format), "text (default) or json"},
+    {'\0', "format", "F", EVERY, set_format, FIELD(format),
+     "text (default), json, or for escape tsv"},
     {'\0', "cache-dir", "DIR", EVERY, set_path, FIELD(settings.cache_folder),
      "The cache (default: $XDG_CACHE_HOME/bc2c)"},
     {'\0', "no-cache", NULL, EVERY, set_flag, FIELD(settings.no_cache),
@@ -204,6 +210,7 @@ static bool take_operand(Parser *parser, const char *operand) {
     if (strcmp(COMMANDS[i].name, operand) == 0) parser->command = &COMMANDS[i];
   if (!parser->command) return FAIL(parser, "unknown command '%s'", operand);
   parser->options->command = parser->command->function;
+  parser->options->settings.judges_escapes = parser->command->bit == ESCAPE;
   return true;
 }
 
@@ -241,6 +248,8 @@ static bool check_complete(Parser *parser) {
   const Options *options = parser->options;
   if (options->wants_help || options->wants_version) return true;
   if (!parser->command) return FAIL(parser, "no command given");
+  if (options->format == FORMAT_TSV && parser->command->bit != ESCAPE)
+    return FAIL(parser, "'%s' has no format tsv", parser->command->name);
   VEC_EACH (input, options->settings.inputs)
     if (!input->is_foreign) return true;
   if (parser->command->bit == SCAN && options->settings.native_paths.count) return true;
@@ -250,6 +259,8 @@ static bool check_complete(Parser *parser) {
 
 bool options_parse(Arena *arena, int count, char **arguments, Options *options, Diagnostic *error) {
   *options = (Options){.settings.jobs = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN)};
+  const char *report = getenv("BC2CPP_ESCAPE_REPORT");
+  options->settings.escape_report = report && *report ? report : NULL;
   Parser parser = {arena, options, NULL, error};
   const char *letters = getopt_letters(arena);
   const struct option *names = getopt_names(arena);

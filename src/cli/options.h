@@ -7,7 +7,7 @@
 
 enum { EXIT_USAGE = 2 };
 
-typedef enum Format { FORMAT_TEXT, FORMAT_JSON } Format;
+typedef enum Format { FORMAT_TEXT, FORMAT_JSON, FORMAT_TSV } Format;
 
 typedef struct Options Options;
 

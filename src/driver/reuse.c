@@ -80,7 +80,8 @@ const char *reuse_or_build(Workspace *workspace) {
   Toolchain toolchain;
   if (!toolchain_open(workspace, &toolchain)) return NULL;
   Digest request = digest_request(&toolchain);
-  bool wants_by_products = workspace->settings->print_ir || workspace->settings->c_folder;
+  bool wants_by_products = workspace->settings->print_ir || workspace->settings->c_folder ||
+                           workspace->settings->escape_report;
   const char *path = wants_by_products ? NULL : find(workspace, request);
   if (path) return path;
   Build build;

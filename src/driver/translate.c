@@ -2,6 +2,7 @@
 
 #include "driver/progress.h"
 #include "foreign/merge.h"
+#include "report/escape_report.h"
 
 static const Program *load(Workspace *workspace, const TargetDescription *description) {
   const Settings *settings = workspace->settings;
@@ -30,6 +31,8 @@ static const Compilation *compile(const Settings *settings, World *world) {
                             .verify = settings->verify_ir,
                             .print_after = settings->print_ir,
                             .print_to = stdout,
+                            .judges_escapes = settings->judges_escapes || settings->escape_report,
+                            .names_only = settings->names_only,
                             .jobs = settings->jobs};
   if (!settings->print_ir) progress_show("generating C");
   const Compilation *compilation = compile_program(world, &options);
@@ -45,6 +48,8 @@ bool translate(Workspace *workspace, Translation *translation) {
   const HiddenDefinitions *hidden = scan_hidden_code(workspace, program);
   if (!hidden) return false;
   World *world = world_build(workspace->arena, workspace->symbols, description, program, hidden);
-  *translation = (Translation){program, compile(workspace->settings, world)};
-  return true;
+  *translation = (Translation){program, compile(workspace->settings, world), world};
+  const char *report = workspace->settings->escape_report;
+  return !report || escape_write_tsv(&translation->compilation->verdicts, report) ||
+         workspace_fail_errno(workspace, report, "write");
 }

@@ -8,6 +8,7 @@
 typedef struct Translation {
   const Program *program;
   const Compilation *compilation;
+  World *world;
 } Translation;
 
 /* Prints the parser's warnings to standard error, and any IR that was asked for to standard

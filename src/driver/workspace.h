@@ -16,6 +16,8 @@ typedef struct Settings {
   bool no_optimization, debug_information, verify_ir;
   const char *print_ir; /* a pass name, "all" or NULL */
   const char *c_folder; /* where to keep the generated C, or NULL */
+  bool judges_escapes, names_only;
+  const char *escape_report; /* where to write the verdicts as TSV, or NULL */
   uint32_t jobs;
 } Settings;
 

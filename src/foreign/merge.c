@@ -90,6 +90,8 @@ static void add_finding(HiddenDefinitions *hidden, Place place) {
   const Finding *finding = &place.finding;
   HiddenName *name = name_of(hidden, finding->name.data ? finding->name : bytes_of(""));
   name->kinds |= 1U << finding->kind;
+  if (finding->kind != FOUND_CALL && finding->kind != FOUND_READ)
+    VEC_PUSH(hidden->arena, name->places, place);
   switch (finding->kind) {
   case FOUND_DEFINITION:
   case FOUND_CHANGE: add_method(hidden, name, place); break;

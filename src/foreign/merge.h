@@ -24,6 +24,7 @@ typedef struct HiddenName {
   HiddenClassList definers; /* by a definition */
   PlaceList refusals;       /* the definitions on an unknown class */
   PlaceList aliases;        /* the assignments that may make this constant an existing class */
+  PlaceList places;         /* of every finding but a call or a read */
   HiddenClass *class;       /* whose path it is */
 } HiddenName;
 

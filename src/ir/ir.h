@@ -220,6 +220,19 @@ typedef struct Remark {
   const char *subject, *reason;
 } Remark;
 
+/* What an allocation site of the user's gives, in one of its copies. */
+typedef struct Birth {
+  const Irep *irep;
+  uint32_t index;
+  const Value *value;
+  const Block *block;
+} Birth;
+
+/* On some path a VIRTUAL goes on as another, or is allocated. */
+typedef struct Descent {
+  const Value *earlier, *later;
+} Descent;
+
 typedef struct Function {
   Arena *arena;
   Analysis *analysis;
@@ -230,6 +243,8 @@ typedef struct Function {
   uint32_t value_count, slot_count;
   VEC(const Link *) links;
   VEC(Remark) remarks;
+  VEC(Birth) births;
+  VEC(Descent) descents;
 } Function;
 
 Value *ir_value(Function *function, Op op, Rep rep);

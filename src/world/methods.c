@@ -170,6 +170,17 @@ static bool may_be_defined_elsewhere(const World *world, const Class *receiver, 
   return false;
 }
 
+bool world_may_define_computed_names(const World *world, const Class *class, bool exact) {
+  if (world->tables->program_doubts.has_computed_name ||
+      class->tables->instance_doubts.has_computed_name)
+    return true;
+  VEC_EACH (ancestor, class->ancestors)
+    if ((*ancestor)->tables->family_doubts.has_computed_name) return true;
+  VEC_EACH (member, class->tables->family)
+    if (!exact && world_may_define_computed_names(world, *member, true)) return true;
+  return false;
+}
+
 Lookup method_search(const World *world, const Class *receiver, Ancestry from, const Symbol *name) {
   const Method *method = NULL;
   bool is_unsettled = false;

@@ -36,3 +36,7 @@ World *world_build(Arena *arena, Symbols *symbols, const TargetDescription *targ
   fields_lay_out(world);
   return world;
 }
+
+const struct HiddenDefinitions *world_hidden(const World *world) {
+  return world->tables->hidden;
+}

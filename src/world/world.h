@@ -147,6 +147,12 @@ const Constant *world_find_constant(World *world, const Irep *irep, const Symbol
 /* The constant that `scope::name` means, or NULL. */
 const Constant *world_find_scoped(World *world, const Class *scope, const Symbol *name);
 
+/* Whether the program may define a method with a computed name for instances of `class`, or unless
+ * `exact` of a descendant. Lookups expect such a name to be a new one, which a proof cannot. */
+bool world_may_define_computed_names(const World *world, const Class *class, bool exact);
+/* What the foreign scan found, or NULL. */
+const struct HiddenDefinitions *world_hidden(const World *world);
+
 /* Whether the program has `name` as a Symbol or String literal, or hidden code may call it. */
 bool world_mentions(const World *world, const Symbol *name);
 /* The same, or a literal is its beginning or end, as when a name is put together for `send`. */

@@ -1,0 +1,3 @@
+def patch(target)
+  target.send(%w[define method].join("_"), :take) { |item| $kept = item }
+end
