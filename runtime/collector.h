@@ -71,9 +71,11 @@ RT_INLINE void rt_remember_if_old(RtSlot *object) {
 
 /* Describes C data that refers to objects, which mruby's own data types cannot. */
 typedef struct RtMarkedDataType {
-  mrb_data_type plain;
+  mrb_data_type plain; /* named RT_MARKED_DATA, since a backtrace uses all of an object's flags */
   void (*mark)(void *data); /* not called for NULL */
 } RtMarkedDataType;
+
+extern const char RT_MARKED_DATA[];
 
 /* An object that owns `data`, hidden from ObjectSpace. Never collects. */
 mrb_value rt_marked_data_new(const RtMarkedDataType *type, void *data);

@@ -34,9 +34,10 @@ mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *re
   return result;
 }
 
-/* Whatever is thrown, the frames that it passes must not stay on record. */
+/* Whatever is thrown, the frames that it passes must not stay on record, nor must
+ * `own_callinfos` that the VM did not push. */
 static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
-                               const mrb_value *registers) {
+                               const mrb_value *registers, int own_callinfos) {
   mrb_state *mrb = rt_vm;
   RtFrame *top = rt_stack.top;
   uint32_t crossings = rt_stack.crossings++;
@@ -44,7 +45,7 @@ static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
   rt_catcher_push(&catcher);
   if (MRB_SETJMP(catcher.jump.impl)) {
     mrb->jmp = catcher.outer;
-    mrb->c->ci = mrb->c->cibase + catcher.callinfo;
+    mrb->c->ci = mrb->c->cibase + catcher.callinfo - own_callinfos;
     rt_stack.top = top;
     rt_stack.crossings = crossings;
     rt_statistics.entries++;
@@ -71,10 +72,32 @@ static mrb_value open_door(mrb_state *mrb, mrb_value self) {
     notice_scope(info, &origin.method);
     return self;
   }
-  mrb_value result = enter_guarded(info, &origin, ci->stack);
+  mrb_value result = enter_guarded(info, &origin, ci->stack, 0);
   if (mrb_undef_p(result)) return self;
   rt_statistics.entries++;
   if (!origin.has_resumed) mrb->c->cibase[origin.callinfo].pc += TO_RETURN;
+  return result;
+}
+
+mrb_value rt_enter_from_c(const RtIrepInfo *info, RtMethod method, mrb_int count,
+                          const mrb_value *registers) {
+  mrb_state *mrb = rt_vm;
+  if (!mrb->jmp || mrb->c->ci - mrb->c->cibase > DEEP || rt_stack.crossings >= MOST_CROSSINGS)
+    return RT_DECLINED;
+  int arena = mrb->gc.arena_idx;
+  /* The callinfos that a hook would have had. They hold the arguments, and count in backtraces. */
+  mrb_callinfo *ci = rt_push_callinfo(mrb_ci_nregs(mrb->c->ci), count + 2, method);
+  for (mrb_int i = 0; i < count + 2; i++)
+    ((volatile mrb_value *)ci->stack)[i].w = i < count ? registers[i].w : RT_NIL.w;
+  ci->cci = RT_CALLED_FROM_C;
+  RtOrigin origin;
+  origin.method = method;
+  origin.callinfo = (int32_t)(ci - mrb->c->cibase);
+  rt_push_callinfo(count, 2, (RtMethod){.owner = &door_class});
+  mrb_value result = enter_guarded(info, &origin, registers, 2);
+  mrb->c->ci -= 2;
+  mrb->gc.arena_idx = arena;
+  if (!mrb_immediate_p(result)) mrb_gc_protect(mrb, result);
   return result;
 }
 

@@ -61,7 +61,7 @@ static void free_fiber(mrb_state *mrb, void *data) {
   mrb_free(mrb, fiber);
 }
 
-static const RtMarkedDataType anchor_type = {{"native fiber", free_fiber}, mark_fiber};
+static const RtMarkedDataType anchor_type = {{RT_MARKED_DATA, free_fiber}, mark_fiber};
 
 RT_INLINE struct RData *anchor_of(const struct mrb_context *context) {
   return RDATA(context->stbase[0]);

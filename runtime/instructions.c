@@ -82,6 +82,10 @@ mrb_value rt_operate(RtFrame *frame, RtMessage message, mrb_value left, mrb_valu
   mrb_value operands[] = {left, right, RT_NIL};
   if (opcode == OP_EQ && (rt_same(left, right) || (RT_MRUBY_4 && mrb_symbol_p(left))))
     return rt_box_bool(rt_same(left, right));
+  if (opcode == OP_EQ && mrb_symbol_p(left)) {
+    mrb_value equal = rt_try_equals(left, right, &(struct RClass *){NULL});
+    if (!mrb_undef_p(equal)) return equal;
+  }
   if (is_number(left) && is_number(right)) {
     mrb_value result = rt_is_int(left) && rt_is_int(right)
                            ? on_integers(opcode, rt_int(left), rt_int(right))

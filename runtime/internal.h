@@ -163,6 +163,9 @@ RT_INLINE mrb_value rt_enter_method(const RtIrepInfo *info, RtOrigin *origin, Rt
 
 /* Runs the irep's entry, which may decline. */
 mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers);
+/* The same for a method that libmruby calls back. `registers` has `count` values. */
+mrb_value rt_enter_from_c(const RtIrepInfo *info, RtMethod method, mrb_int count,
+                          const mrb_value *registers);
 /* Whether the callinfo is that of a hook's send. */
 bool rt_is_door(const mrb_callinfo *ci);
 void rt_entries_start(bool is_enabled);

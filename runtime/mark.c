@@ -11,8 +11,7 @@ mrb_int mrb_ci_nregs(mrb_callinfo *ci);
 
 enum { FIRST_GRAY_CAPACITY = 256, VALUES_PER_EFFORT = 4 };
 
-/* The header of an object from rt_marked_data_new. mruby's data objects use no flags. */
-#define MARKED_DATA (MRB_TT_DATA | RT_HEADER_FLAGS(1 << 16))
+const char RT_MARKED_DATA[] = "bc2c data";
 
 static struct {
   RtSlot **bottom, **top, **end;
@@ -150,7 +149,7 @@ RT_WRAP(void, mrb_gc_mark, (mrb_state * mrb, struct RBasic *object)) {
 }
 
 mrb_value rt_marked_data_new(const RtMarkedDataType *type, void *data) {
-  struct RData *object = (struct RData *)rt_allocate_slot(MARKED_DATA, NULL);
+  struct RData *object = (struct RData *)rt_allocate_slot(MRB_TT_DATA, NULL);
   object->iv = NULL;
   object->type = &type->plain;
   object->data = data;
@@ -166,8 +165,10 @@ static bool mark_hidden_contents(RtSlot *object) {
     trace_gray_objects();
     return true;
   }
-  if ((object->header & (RT_HEADER_TYPE | MARKED_DATA)) != MARKED_DATA) return false;
   const struct RData *owner = (struct RData *)object;
+  if (rt_slot_type(object) != MRB_TT_DATA || !owner->type ||
+      owner->type->struct_name != RT_MARKED_DATA)
+    return false;
   if (owner->data) ((const RtMarkedDataType *)owner->type)->mark(owner->data);
   return true;
 }

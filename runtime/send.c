@@ -44,7 +44,7 @@ enum { DOOR_REGISTERS = 2 };
 
 static Target targets[1 << TARGET_BITS];
 static uint32_t generation = 1;
-static mrb_sym call_name;
+static mrb_sym call_name, hash_name, eql_name;
 
 static struct {
   mrb_func_t function;
@@ -77,6 +77,8 @@ void rt_sends_start(void) {
   for (size_t i = 0; i < sizeof MOVERS / sizeof *MOVERS; i++)
     add_special(MOVERS[i][0], MOVERS[i][1], TARGET_VM);
   call_name = mrb_intern_lit(rt_vm, "call");
+  hash_name = mrb_intern_lit(rt_vm, "hash");
+  eql_name = mrb_intern_lit(rt_vm, "eql?");
 }
 
 void rt_sends_forget(void) {
@@ -452,6 +454,31 @@ mrb_value rt_send_linked(RtFrame *frame, RtMessage message, const RtLink *link, 
   Call call = read_call(message, count, values);
   RtFound found = {link->found, link->method};
   return irep ? call_bytecode(&call, found.method, rt_irep_info(irep)) : call_native(&call, &found);
+}
+
+/* Callbacks. A Hash asks keys for `hash` and `eql?`, which need not go through the interpreter. */
+
+static mrb_value call_back(mrb_state *mrb, mrb_sym name, mrb_int count, const mrb_value *values) {
+  if (mrb != rt_vm || !call_name) return RT_DECLINED;
+  const Target *target = find_target(values[0], name);
+  return target->plain_count == count && !target->compiled->is_block
+             ? rt_enter_from_c(target->compiled, target->found.method, count, values)
+             : RT_DECLINED;
+}
+
+RT_WRAP(mrb_value, mrb_funcall_argv,
+        (mrb_state * mrb, mrb_value self, mrb_sym name, mrb_int count, const mrb_value *arguments)) {
+  mrb_value result = !count && name == hash_name
+                         ? call_back(mrb, name, 2, (mrb_value[]){self, RT_NIL})
+                         : RT_DECLINED;
+  return mrb_undef_p(result) ? RT_REAL(mrb_funcall_argv)(mrb, self, name, count, arguments) : result;
+}
+
+RT_WRAP(mrb_bool, mrb_eql, (mrb_state * mrb, mrb_value left, mrb_value right)) {
+  mrb_value result = rt_same(left, right) || !mrb_object_p(left)
+                         ? RT_DECLINED
+                         : call_back(mrb, eql_name, 3, (mrb_value[]){left, right, RT_NIL});
+  return mrb_undef_p(result) ? RT_REAL(mrb_eql)(mrb, left, right) : mrb_test(result);
 }
 
 bool rt_is_plain_function(mrb_func_t function) {

@@ -150,6 +150,14 @@ bool rt_array_repeat(mrb_value array, mrb_int times, mrb_value *result) {
   return true;
 }
 
+mrb_value rt_array_zip(mrb_value array, mrb_value other) {
+  mrb_value pairs = allocate(rt_array_length(array));
+  for (mrb_int i = 0; i < rt_array_length(array); i++)
+    rt_array_items(pairs)[i] =
+        rt_array_new(2, (mrb_value[]){rt_array_items(array)[i], rt_array_get(other, i)});
+  return pairs;
+}
+
 mrb_value rt_array_reverse(mrb_value array) {
   mrb_int length = rt_array_length(array);
   mrb_value reversed = allocate(length);

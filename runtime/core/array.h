@@ -64,6 +64,7 @@ RT_INLINE mrb_value rt_array_new(mrb_int count, const mrb_value *items) {
 mrb_value rt_array_copy(mrb_value array);
 bool rt_array_plus(mrb_value array, mrb_value other, mrb_value *result);
 bool rt_array_repeat(mrb_value array, mrb_int times, mrb_value *result);
+mrb_value rt_array_zip(mrb_value array, mrb_value other);
 mrb_value rt_array_reverse(mrb_value array);
 mrb_value rt_array_slice(mrb_value array, mrb_int start, mrb_int count);
 bool rt_array_slice_range(mrb_value array, mrb_value range, mrb_value *result);

@@ -314,6 +314,8 @@ Value *rest_of_array(Builder *b, Value *value, uint32_t before, uint32_t after);
 Value *destructure(Builder *b, Value *value, uint32_t index);
 /* Reads a virtual Array. NULL if it has to be real for that. */
 Value *virtual_array_get(Builder *b, Value *array, Value *index);
+/* Returns whether it built the call, which reaches Enumerable#zip. */
+bool build_zip(Builder *b, Call *call);
 void build_collection(Builder *b, const Instruction *instruction);
 void build_keyword(Builder *b, const Instruction *instruction);
 

@@ -328,6 +328,46 @@ static void build_from_two(Builder *b, const Instruction *instruction) {
   }
 }
 
+/* mrblib walks the other Array with a fiber, through these methods. */
+static bool rely_on_enumerators(Builder *b) {
+  static const char *const NAMES[] = {
+      "each",   "map",  "to_enum", "respond_to?", "next",   "next_values", "enumerator_block_call",
+      "length", "push", "__svalue", "ary2sv", "__send__", "initialize"};
+  const Symbol *name = symbol_of(b->world->symbols, "Enumerator");
+  const Constant *constant = world_find_scoped(b->world, b->world->object, name);
+  if (!constant || !constant->class || !constant->is_settled) return false;
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+    const Symbol *method = symbol_of(b->world->symbols, NAMES[i]);
+    Class *classes[] = {b->world->array, constant->class};
+    for (size_t k = 0; k < COUNT_OF(classes); k++)
+      if (world_find_method(b->world, classes[k], method).method &&
+          !rely_on_booted(b, classes[k], NAMES[i]))
+        return false;
+  }
+  return true;
+}
+
+bool build_zip(Builder *b, Call *call) {
+  Value *array = call->operands.items[0];
+  if (argument_count(call) != 1 || call->has_splat || call->keywords ||
+      !is_constant(call->block, CONST_NIL) || proved_class(array) != b->world->array)
+    return false;
+  Value *other = call->operands.items[1];
+  if (type_sole_class(type_closed(b->types, type_without(b->types, other->type, b->world->nil))) !=
+          b->world->array || !rely_on_enumerators(b)) return false;
+  other = allocate(b, guard_class(b, other, b->world->array));
+  array = allocate(b, array);
+  Value parts[] = {
+      {.type = contents_of(b, array->type, PART_ELEMENTS)},
+      {.type = type_union(b->types, contents_of(b, other->type, PART_ELEMENTS), b->types->nil)}};
+  const Type *pair = site_type(b, b->world->array, 1), *pairs = site_type(b, b->world->array, 0);
+  teach_positions(b, pair, OPERANDS(&parts[0], &parts[1]));
+  teach_contents(b, pairs, PART_ELEMENTS, pair);
+  remark(b, NOTE_INLINED, call->name->text, NULL);
+  produce(b, proved(PRIM(b, ARRAY_ZIP, array, other), pairs));
+  return true;
+}
+
 void build_collection(Builder *b, const Instruction *instruction) {
   uint32_t a = instruction->a, count = instruction->b;
   Value *value;

@@ -218,14 +218,11 @@ static void note_computed_send(Builder *b, const Call *call) {
         !(is_any ? world_may_spell(b->world, (*method)->name) : holds_name(names, (*method)->name)))
       continue;
     rest.name = (*method)->name;
-    VEC_EACH (class, receiver->classes) {
-      if (!class_inherits(*class, (*method)->owner)) continue;
-      if (!(*method)->irep || accepts((*method)->irep, &rest))
-        expose_irep(b, (*method)->irep, &rest);
-      if ((*method)->kind == METHOD_WRITER)
-        teach(b, analysis_fact(b->analysis, FACT_ANY_FIELD, 0, (*method)->ivar->id, 0),
-              b->types->any);
-    }
+    if (!may_reach(receiver, *method)) continue;
+    if (!(*method)->irep || accepts((*method)->irep, &rest)) expose_irep(b, (*method)->irep, &rest);
+    if ((*method)->kind == METHOD_WRITER && (rest.has_splat || argument_count(&rest) == 1))
+      teach(b, analysis_fact(b->analysis, FACT_ANY_FIELD, 0, (*method)->ivar->id, 0),
+            rest.has_splat ? b->types->any : rest.operands.items[1]->type);
   }
 }
 

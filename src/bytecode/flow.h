@@ -21,6 +21,7 @@ uint32_t call_register_count(CallShape call);
 /* How many positional parameters there are. The keyword Hash, if any, is in the next register. */
 uint32_t parameters_positional(const Parameters *parameters);
 bool parameters_take_keywords(const Parameters *parameters);
+uint32_t parameters_rest_register(const Parameters *parameters);
 uint32_t parameters_block_register(const Parameters *parameters);
 /* The register of the block in the frame that `frame` describes. */
 uint32_t frame_block_register(FrameShape frame);
