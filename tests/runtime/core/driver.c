@@ -3,13 +3,18 @@
 #include "analysis/core_methods.h"
 #include "core/core.h"
 #include "core/hash_table.h"
+#include "object.h"
 #include "signatures.h"
 
 #include <mruby/compile.h>
 #include <stdio.h>
 
-/* Its home is in a part of the runtime that this program does without. */
+/* Their home is in a part of the runtime that this program does without. */
 __attribute__((weak)) mrb_state *rt_vm;
+
+void rt_class_instantiated(struct RClass *klass) {
+  (void)klass;
+}
 
 typedef struct Row {
   CoreMethod facts;

@@ -37,7 +37,7 @@ class Prediction
 
   def self.parts(object)
     case object
-    when Array then { 'e' => object.dup }
+    when Array then { 'e' => object.map(&:itself) } # 3.1's rotate! goes wrong on a shared buffer
     when Range then { 'e' => [object.begin, object.end] }
     when Hash then { 'e' => object.values, 'k' => object.keys, 'd' => [object.default(0)] }
     else {}
@@ -124,6 +124,7 @@ class RowTest
     letters = (takes_any_number? ? letters : letters.tr('if', 'jg')).chars
     values = [receiver(samples)] + letters.map { |letter| samples.of(letter) }
     values[1] = values[0] if samples.below(8) == 0 && can_be_own_argument?(values[0], letters[0])
+    values[1, 2] = [samples.below(3), values[3].size] if @row.parameters == 'iia' && samples.below(2) == 0
     values
   end
 
