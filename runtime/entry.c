@@ -36,8 +36,8 @@ mrb_value rt_enter(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *re
 
 /* Whatever is thrown, the frames that it passes must not stay on record, nor must
  * `own_callinfos` that the VM did not push. */
-static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin,
-                               const mrb_value *registers, int own_callinfos) {
+static mrb_value enter_guarded(const RtIrepInfo *info, RtOrigin *origin, const mrb_value *registers,
+                               int own_callinfos) {
   mrb_state *mrb = rt_vm;
   RtFrame *top = rt_stack.top;
   uint32_t crossings = rt_stack.crossings++;

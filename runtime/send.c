@@ -467,11 +467,13 @@ static mrb_value call_back(mrb_state *mrb, mrb_sym name, mrb_int count, const mr
 }
 
 RT_WRAP(mrb_value, mrb_funcall_argv,
-        (mrb_state * mrb, mrb_value self, mrb_sym name, mrb_int count, const mrb_value *arguments)) {
+        (mrb_state * mrb, mrb_value self, mrb_sym name, mrb_int count,
+         const mrb_value *arguments)) {
   mrb_value result = !count && name == hash_name
                          ? call_back(mrb, name, 2, (mrb_value[]){self, RT_NIL})
                          : RT_DECLINED;
-  return mrb_undef_p(result) ? RT_REAL(mrb_funcall_argv)(mrb, self, name, count, arguments) : result;
+  return mrb_undef_p(result) ? RT_REAL(mrb_funcall_argv)(mrb, self, name, count, arguments)
+                             : result;
 }
 
 RT_WRAP(mrb_bool, mrb_eql, (mrb_state * mrb, mrb_value left, mrb_value right)) {

@@ -157,6 +157,9 @@ void learn(Builder *b, uint64_t place, const Type *type, bool is_unproved);
 
 Class *proved_class(const Value *value);
 bool may_gain_singleton(Builder *b, const Type *type);
+void teach_singletons(Builder *b, const Type *type);
+/* Tells inference if the core method of this name gives the receiver a singleton class. */
+void expect_singletons(Builder *b, const Call *call, const Symbol *name);
 /* The one class that `value` is expected to have, or NULL. */
 Class *expected_class(Builder *b, const Value *value);
 Value *test_class(Builder *b, Value *value, Class *class);
@@ -285,7 +288,6 @@ typedef enum Part { PART_ELEMENTS, PART_KEYS, PART_DEFAULTS, PART_MISSES } Part;
 
 const Type *site_type(Builder *b, Class *class, uint32_t ordinal);
 const Type *closure_type(Builder *b, const Irep *block, uint64_t context, bool is_lambda);
-void teach_singletons(Builder *b, const Type *type);
 const Type *contents_of(Builder *b, const Type *type, Part part);
 /* The element at a constant index, or nil. */
 const Type *element_at(Builder *b, const Type *type, int64_t index);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 /* With more classes than this a call is dynamic. Guesses by name alone get fewer. */
-enum { MOST_CASES = 24, MOST_GUESSES = 3, LARGE_UNIT = 2000 /* IR values */ };
+enum { MOST_CASES = 24, MOST_GUESSES = 3 };
+enum { LARGE_UNIT = 2000 /* IR values */, SMALL_GUESS = 16 /* instructions of a core method */ };
 
 Call call_new(Builder *b, const Symbol *name, Value *const *operands, size_t count) {
   Call call = {.name = name, .block = constant_nil(b)};
@@ -157,8 +158,11 @@ static void guess_by_name(Builder *b, const Call *call, ClassList *classes) {
   Class *usual[] = {b->world->array, b->world->integer};
   for (size_t i = 0; i < COUNT_OF(usual) && !call->opcode; i++) {
     Lookup lookup = world_find_method(b->world, usual[i], call->name);
-    bool is_worth_it = call->block->op == OP_VIRTUAL || (!b->unit->is_idle && !guesses.count &&
-                                                         lookup.method && !lookup.method->irep);
+    bool is_small =
+        lookup.method &&
+        (!lookup.method->irep || (may_repeat(b) && lookup.method->irep->code.count <= SMALL_GUESS));
+    bool is_worth_it =
+        call->block->op == OP_VIRTUAL || (!b->unit->is_idle && !guesses.count && is_small);
     if (lookup.status == LOOKUP_FOUND && is_worth_it &&
         !class_inherits(b->world->object, lookup.method->owner))
       VEC_PUSH(b->arena, *classes, usual[i]);

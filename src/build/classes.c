@@ -5,11 +5,37 @@ Class *proved_class(const Value *value) {
   return value->is_proved ? type_sole_class(value->type) : NULL;
 }
 
+/* After these the receiver may have a singleton class. */
+static const char *const SINGLETON_MAKERS[] = {"instance_eval", "instance_exec", "extend",
+                                               "singleton_class", "define_singleton_method"};
+
+/* NULL stands for all of the program's classes. */
+static Fact *singletons_of(Builder *b, const Class *class) {
+  return analysis_fact(b->analysis, FACT_SINGLETONS, class ? class->id : UINT32_MAX, 0, 0);
+}
+
+void teach_singletons(Builder *b, const Type *type) {
+  VEC_EACH (class, type->classes)
+    teach(b, singletons_of(b, *class), b->types->any);
+}
+
+void expect_singletons(Builder *b, const Call *call, const Symbol *name) {
+  const Type *receiver = call->operands.items[0]->type;
+  for (size_t i = 0; i < COUNT_OF(SINGLETON_MAKERS); i++) {
+    if (!symbol_is(name, SINGLETON_MAKERS[i])) continue;
+    teach_singletons(b, receiver);
+    if (receiver->is_open && b->frame->irep->kind != IREP_CLASS_BODY)
+      teach(b, singletons_of(b, NULL), b->types->any);
+  }
+}
+
 bool may_gain_singleton(Builder *b, const Type *type) {
   VEC_EACH (class, type->classes) {
     if (class_is_immediate(b->world, *class) || (*class)->kind == CLASS_SINGLETON) continue;
-    Fact *singletons = analysis_fact(b->analysis, FACT_SINGLETONS, (*class)->id, 0, 0);
-    if (!type_is_empty(fact_read(b->analysis, singletons, b->unit))) return true;
+    if (!type_is_empty(fact_read(b->analysis, singletons_of(b, *class), b->unit)) ||
+        (!(*class)->is_core &&
+         !type_is_empty(fact_read(b->analysis, singletons_of(b, NULL), b->unit))))
+      return true;
   }
   return false;
 }

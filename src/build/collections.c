@@ -330,9 +330,19 @@ static void build_from_two(Builder *b, const Instruction *instruction) {
 
 /* mrblib walks the other Array with a fiber, through these methods. */
 static bool rely_on_enumerators(Builder *b) {
-  static const char *const NAMES[] = {
-      "each",   "map",  "to_enum", "respond_to?", "next",   "next_values", "enumerator_block_call",
-      "length", "push", "__svalue", "ary2sv", "__send__", "initialize"};
+  static const char *const NAMES[] = {"each",
+                                      "map",
+                                      "to_enum",
+                                      "respond_to?",
+                                      "next",
+                                      "next_values",
+                                      "enumerator_block_call",
+                                      "length",
+                                      "push",
+                                      "__svalue",
+                                      "ary2sv",
+                                      "__send__",
+                                      "initialize"};
   const Symbol *name = symbol_of(b->world->symbols, "Enumerator");
   const Constant *constant = world_find_scoped(b->world, b->world->object, name);
   if (!constant || !constant->class || !constant->is_settled) return false;
@@ -354,7 +364,9 @@ bool build_zip(Builder *b, Call *call) {
     return false;
   Value *other = call->operands.items[1];
   if (type_sole_class(type_closed(b->types, type_without(b->types, other->type, b->world->nil))) !=
-          b->world->array || !rely_on_enumerators(b)) return false;
+          b->world->array ||
+      !rely_on_enumerators(b))
+    return false;
   other = allocate(b, guard_class(b, other, b->world->array));
   array = allocate(b, array);
   Value parts[] = {

@@ -23,11 +23,6 @@ const Type *closure_type(Builder *b, const Irep *block, uint64_t context, bool i
   return type;
 }
 
-void teach_singletons(Builder *b, const Type *type) {
-  VEC_EACH (class, type->classes)
-    teach(b, analysis_fact(b->analysis, FACT_SINGLETONS, (*class)->id, 0, 0), b->types->any);
-}
-
 static Fact *part_of(Atom *atom, Part part) {
   Fact *parts[] = {&atom->elements, &atom->keys, &atom->defaults, &atom->misses};
   return parts[part];

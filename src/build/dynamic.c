@@ -121,6 +121,7 @@ static void expose_targets(Builder *b, const Call *call) {
   expose_procs(b, receiver, call);
   expose_block_of(b, call, call->name);
   expect_stores(b, call);
+  expect_singletons(b, call, call->name);
 }
 
 bool leaves_by_block(Builder *b, const Call *call) {

@@ -18,10 +18,6 @@ static const BlockFlow BLOCK_FLOWS[] = {
     {"Array", "rindex", "eS", ""},
 };
 
-/* After these the receiver may have a singleton class. */
-static const char *const SINGLETON_MAKERS[] = {"instance_eval", "instance_exec", "extend",
-                                               "singleton_class", "define_singleton_method"};
-
 bool is_boot_method(const Method *method, const char *owner, const char *name) {
   return symbol_is(method->boot->name, name) &&
          (!owner || !strcmp(method->boot->owner->path, owner));
@@ -186,9 +182,7 @@ static void call_native(Builder *b, Call *call, CoreMethodList rows) {
   }
   if (is_interpreted(b)) leaves_by_block(b, call);
   allocate_operands(b, call);
-  for (size_t i = 0; i < COUNT_OF(SINGLETON_MAKERS); i++)
-    if (is_boot_method(method, NULL, SINGLETON_MAKERS[i]))
-      teach_singletons(b, call->operands.items[0]->type);
+  expect_singletons(b, call, method->boot->name);
   for (uint32_t i = 1; !rows.count && i < call->operands.count; i++)
     expose_blocks(b, call->operands.items[i]);
   const Type *type = follow_block(b, call);
