@@ -23,7 +23,7 @@ static const char *const SINGLETON_MAKERS[] = {"instance_eval", "instance_exec",
                                                "singleton_class", "define_singleton_method"};
 
 bool is_boot_method(const Method *method, const char *owner, const char *name) {
-  return symbol_is(method->boot->name, name) &&
+  return method->boot && symbol_is(method->boot->name, name) &&
          (!owner || !strcmp(method->boot->owner->path, owner));
 }
 
