@@ -19,7 +19,7 @@ static const BlockFlow BLOCK_FLOWS[] = {
 };
 
 bool is_boot_method(const Method *method, const char *owner, const char *name) {
-  return symbol_is(method->boot->name, name) &&
+  return method->boot && symbol_is(method->boot->name, name) &&
          (!owner || !strcmp(method->boot->owner->path, owner));
 }
 
