@@ -127,7 +127,8 @@ void analysis_expose_to_calls(Analysis *analysis, const Irep *irep, bool may_rep
 /* The same for code that we cannot see, which may pass anything. */
 void analysis_expose(Analysis *analysis, const Irep *irep);
 void analysis_guess_entry(Analysis *analysis, const Irep *irep);
-Unit *analysis_core_entry(Analysis *analysis, const Irep *block);
+/* The entry that takes any self. */
+Unit *analysis_general_entry(Analysis *analysis, const Irep *irep);
 /* Gives an idle entry unit to an irep that is not exposed. */
 void analysis_expose_idle(Analysis *analysis, const Irep *irep);
 /* Whether the interpreter can hand over to the unit, as it can only with every argument in place.

@@ -142,8 +142,9 @@ static Unit *add_entry(Analysis *analysis, const Irep *irep, const Method *metho
   return analysis_unit(analysis, &key);
 }
 
-Unit *analysis_core_entry(Analysis *analysis, const Irep *block) {
-  Unit *unit = add_entry(analysis, block, NULL, NULL);
+Unit *analysis_general_entry(Analysis *analysis, const Irep *irep) {
+  Unit *unit = add_entry(analysis, irep, NULL, NULL);
+  unit->is_guess = false;
   analysis_note_repeats(analysis, unit);
   return unit;
 }

@@ -7,7 +7,7 @@ static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
   if (b->unit->is_idle || !irep) return;
   /* Core code has no hooks, but a compiled caller finds a block's entry by itself. */
   if (irep->is_core && irep->kind == IREP_BLOCK)
-    VEC_PUSH(b->analysis->arena, b->unit->needed, analysis_core_entry(b->analysis, irep));
+    VEC_PUSH(b->analysis->arena, b->unit->needed, analysis_general_entry(b->analysis, irep));
   if (irep->is_core) return;
   if (!call || call->keywords || irep->parameters.post) {
     analysis_expose(b->analysis, irep);
@@ -15,6 +15,9 @@ static void expose_irep(Builder *b, const Irep *irep, const Call *call) {
   }
   analysis_expose_to_calls(b->analysis, irep, may_repeat(b));
   VEC_PUSH(b->analysis->arena, b->unit->sent_to, irep);
+  const Method *method = irep->kind == IREP_METHOD ? world_method_of(b->world, irep) : NULL;
+  if (method && may_gain_singleton(b, type_of_class(b->types, method->owner)))
+    analysis_general_entry(b->analysis, irep);
   uint32_t named = (uint32_t)irep->parameters.required + irep->parameters.optional;
   bool is_proc_call = type_has(call->operands.items[0]->type, b->world->proc);
   for (uint32_t reg = irep->kind == IREP_BLOCK && is_proc_call; reg <= named; reg++) {

@@ -281,7 +281,7 @@ void invoke_method(Builder *b, Call *call, const Method *method, const Link *lin
     invoke_proc(b, call);
     return;
   }
-  if (method->boot && is_boot_method(method, "Enumerable", "zip") && build_zip(b, call)) return;
+  if (is_boot_method(method, "Enumerable", "zip") && build_zip(b, call)) return;
   Activation activation = {irep, method, link, NULL, context_for(b, call, method), {{0}, 0, false}};
   /* `throw` searches the interpreter's frames for that of `catch`. */
   if ((irep->is_core && symbol_is(method->original_name, "catch")) ||

@@ -9,20 +9,6 @@ enum { SMALLEST_PIECE = 12000, LARGEST_PIECE = 400000 };
 
 static const char PREAMBLE[] = "#include \"bc2c_runtime.h\"\n\n";
 
-/* mruby lists ivars in an order that follows their symbols' ids. The runtime interns the table in
- * order, so it begins with the names that the program's accessors would have interned. */
-static void number_accessor_names(Output *output) {
-  MethodList methods = output->world->methods;
-  for (uint32_t first = 0, end; first < methods.count; first = end + 1) {
-    /* One attr_accessor makes all of its readers before its writers. */
-    for (end = first; end < methods.count && methods.items[end]->ivar; end++)
-      symbol_number(output, methods.items[end]->ivar);
-    for (uint32_t i = first; i <= end && i < methods.count; i++)
-      if (methods.items[i]->kind == METHOD_WRITER || methods.items[i]->kind == METHOD_MEMBER_WRITER)
-        symbol_number(output, methods.items[i]->name);
-  }
-}
-
 Output *emit_begin(Arena *arena, Analysis *analysis, bool line_directives) {
   Output *output = NEW(arena, Output);
   *output = (Output){.arena = arena,
@@ -32,7 +18,6 @@ Output *emit_begin(Arena *arena, Analysis *analysis, bool line_directives) {
                      .has_entry = NEW_ARRAY(arena, bool, analysis->world->ireps.count)};
   VEC_EACH (unit, analysis->units)
     if ((*unit)->is_emitted) table_number(output, &output->units, *unit);
-  number_accessor_names(output);
   plan_entries(output);
   return output;
 }

@@ -162,8 +162,13 @@ static void set_up(Interpreter *interpreter) {
 void interpret_program(World *world) {
   Interpreter interpreter = {.world = world};
   set_up(&interpreter);
-  VEC_EACH (file, world->program->files)
+  world->methods_by_file = NEW_ARRAY(world->arena, MethodList, world->program->files.count);
+  VEC_EACH (file, world->program->files) {
+    uint32_t known = world->methods.count;
     if (!(*file)->is_required) run_file(&interpreter, *file, ALWAYS);
+    for (; known < world->methods.count; known++)
+      VEC_PUSH(world->arena, world->methods_by_file[(*file)->index], world->methods.items[known]);
+  }
   /* What is left is required from a method, or from foreign code. */
   VEC_EACH (file, world->program->files)
     run_file(&interpreter, *file, new_condition(&interpreter));

@@ -104,9 +104,10 @@ struct World {
   Symbols *symbols;
   const TargetDescription *target;
   const Program *program;
-  ClassList classes;               /* by id; an outer class comes before those inside it */
-  MethodList methods;              /* by id; replaced definitions too */
-  VEC(Irep *) ireps;               /* by id */
+  ClassList classes;           /* by id; an outer class comes before those inside it */
+  MethodList methods;          /* by id; replaced definitions too */
+  MethodList *methods_by_file; /* by file index: what loading it from the command line defines */
+  VEC(Irep *) ireps;           /* by id */
   VEC(const Constant *) constants; /* by id */
   Class *object, *nil, *true_class, *false_class, *integer, *float_class, *symbol, *string, *array,
       *hash, *range, *proc, *main;

@@ -1,0 +1,3 @@
+class Early
+  attr_accessor :first_name, :last_name, :nickname, :address, :telephone
+end
