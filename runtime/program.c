@@ -182,6 +182,11 @@ struct RProc *rt_file_proc(uint32_t file) {
   return file_procs[file];
 }
 
+static void intern_symbols(const RtFileInfo *file, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++)
+    mrb_intern_static(rt_vm, file->symbols[i].bytes, file->symbols[i].length);
+}
+
 static void read_files(void) {
   mrb_state *mrb = rt_vm;
   mrbc_context *context = mrbc_context_new(mrb);
@@ -189,10 +194,10 @@ static void read_files(void) {
   file_procs = allocate_rows(rt_program.files.count, sizeof(struct RProc *));
   for (uint32_t i = 0; i < rt_program.files.count; i++) {
     const RtFileInfo *file = &rt_program.files.rows[i];
-    for (uint32_t k = 0; k < file->symbol_count; k++)
-      mrb_intern_static(mrb, file->symbols[k].bytes, file->symbols[k].length);
+    intern_symbols(file, 0, file->parsed_count);
     mrb_value proc = mrb_load_irep_buf_cxt(mrb, file->image.bytes, file->image.length, context);
     if (!mrb_proc_p(proc)) rt_out_of_memory();
+    intern_symbols(file, file->parsed_count, file->symbol_count);
     file_procs[i] = mrb_proc_ptr(proc);
     MRB_PROC_SET_TARGET_CLASS(file_procs[i], mrb->object_class);
     file_procs[i]->upper = NULL;

@@ -16,8 +16,8 @@ typedef struct RtText {
 typedef struct RtFileInfo {
   RtText image;
   bool is_required;
-  uint32_t symbol_count;
-  const RtText *symbols; /* in the order in which the parser interned them */
+  uint32_t parsed_count, symbol_count;
+  const RtText *symbols; /* as mruby interns them: first the parser, then the accessors */
 } RtFileInfo;
 
 typedef struct RtRequireInfo {

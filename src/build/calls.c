@@ -176,7 +176,8 @@ static void keep_likely_cases(const Builder *b, ClassList *classes) {
   uint32_t kept = 0;
   VEC_EACH (class, *classes)
     if ((*class)->is_core
-            ? *class == world->integer || *class == world->float_class || *class == world->array
+            ? *class == world->integer || *class == world->float_class || *class == world->array ||
+                  *class == world->string || *class == world->hash
             : b->function->value_count < LARGE_UNIT)
       classes->items[kept++] = *class;
   classes->count = kept;

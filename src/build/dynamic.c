@@ -70,6 +70,15 @@ static bool accepts(const Irep *irep, const Call *call) {
           (parameters->rest || argument_count(call) <= fewest + parameters->optional));
 }
 
+/* What every core method of some names returns. */
+static const Type *conventional_result(const Builder *b, const Symbol *name) {
+  if (symbol_is(name, "to_s") || symbol_is(name, "inspect") || symbol_is(name, "join"))
+    return b->types->string;
+  if (symbol_is(name, "to_i") || symbol_is(name, "length")) return b->types->integer;
+  if (symbol_is(name, "size")) return type_union(b->types, b->types->integer, b->types->nil);
+  return symbol_is(name, "to_f") ? b->types->real : b->types->any;
+}
+
 /* What the methods that the call may reach have been seen to return. */
 static const Type *result_by_name(Builder *b, const Call *call, const Type *receiver) {
   const Type *result = b->types->none;
@@ -78,8 +87,13 @@ static const Type *result_by_name(Builder *b, const Call *call, const Type *rece
   VEC_EACH (each, methods) {
     const Method *method = *each;
     if (!may_reach(receiver, method)) continue;
-    if (method->boot || (!method->irep && method->kind != METHOD_READER)) return b->types->any;
-    if (method->kind == METHOD_READER) {
+    if (method->boot) {
+      const Type *conventional = conventional_result(b, call->name);
+      if (conventional->is_open) return conventional;
+      result = type_union(b->types, result, conventional);
+    } else if (!method->irep && method->kind != METHOD_READER) {
+      return b->types->any;
+    } else if (method->kind == METHOD_READER) {
       result = type_union(b->types, result, field_type_in(b, method->owner, method->ivar));
     } else if (accepts(method->irep, call)) {
       silent = analysis_fact(b->analysis, FACT_RESULT, method->irep->id, 0, 0);
@@ -218,8 +232,11 @@ static void note_computed_send(Builder *b, const Call *call) {
     rest.operands.items[0] = call->operands.items[0];
   }
   VEC_EACH (method, b->world->methods) {
-    if ((*method)->boot ||
-        !(is_any ? world_may_spell(b->world, (*method)->name) : holds_name(names, (*method)->name)))
+    if ((*method)->boot) continue;
+    /* Any method of a known receiver may be meant; of others, those that the program spells. */
+    bool is_offered = !receiver->is_open && !(*method)->owner->is_core;
+    if (is_any ? !is_offered && !world_may_spell(b->world, (*method)->name)
+               : !holds_name(names, (*method)->name))
       continue;
     rest.name = (*method)->name;
     if (!may_reach(receiver, *method)) continue;

@@ -195,3 +195,11 @@ Flow *flow_build(Arena *arena, const Irep *irep) {
   }
   return flow;
 }
+
+const Instruction *flow_nearest_write(const Irep *irep, const Instruction *reader, uint32_t reg) {
+  while (reader > irep->code.items) {
+    RegisterRange writes = flow_registers(irep, --reader).writes;
+    if (reg >= writes.first && reg < writes.first + writes.count) return reader;
+  }
+  return NULL;
+}

@@ -47,4 +47,8 @@ typedef struct Flow {
 
 Flow *flow_build(Arena *arena, const Irep *irep);
 
+/* The last instruction before `reader` in the bytecode that writes `reg`, or NULL. It is the only
+ * one that counts if no jump lands between the two. */
+const Instruction *flow_nearest_write(const Irep *irep, const Instruction *reader, uint32_t reg);
+
 #endif

@@ -43,6 +43,13 @@ void text_open(Text *text);
 Bytes text_close(Text *text, Arena *arena);
 void print_c_string(FILE *out, const char *bytes, size_t length);
 
+/* interning.c */
+
+typedef VEC(const Symbol *) SymbolList;
+
+/* What mruby interns for a file: as it parses, and then as the file's accessors are defined. */
+SymbolList names_interned_by(const Output *output, const ProgramFile *file);
+
 /* tables.c */
 
 uint32_t table_number(Output *output, Table *table, const void *item);

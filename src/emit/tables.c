@@ -163,32 +163,14 @@ static void print_unit(Output *output, FILE *out, const void *item) {
   fputs("0}", out);
 }
 
-typedef VEC(const Symbol *) SymbolList;
-
-/* What mruby interns for a file: as it parses, and then as the file's accessors are defined. */
-static SymbolList names_interned_by(const Output *output, const ProgramFile *file) {
-  SymbolList names = {0};
-  VEC_EACH (symbol, file->parsed_symbols)
-    VEC_PUSH(output->arena, names, *symbol);
-  MethodList methods = output->world->methods_by_file[file->index];
-  for (uint32_t first = 0, end; first < methods.count; first = end + 1) {
-    /* One attr_accessor makes all of its readers before its writers. */
-    for (end = first; end < methods.count && methods.items[end]->ivar; end++)
-      VEC_PUSH(output->arena, names, methods.items[end]->ivar);
-    for (uint32_t i = first; i <= end && i < methods.count; i++)
-      if (methods.items[i]->kind == METHOD_WRITER || methods.items[i]->kind == METHOD_MEMBER_WRITER)
-        VEC_PUSH(output->arena, names, methods.items[i]->name);
-  }
-  return names;
-}
-
 static void print_file(Output *output, FILE *out, const void *item) {
   const ProgramFile *file = item;
   Bytes image = hooks_write(output->arena, &output->hooks, file->irep);
   fputc('{', out);
   print_bytes(out, image.data, image.length);
   SymbolList names = names_interned_by(output, file);
-  fprintf(out, "}, %d, %u, (const RtText[]){", file->is_required, names.count);
+  fprintf(out, "}, %d, %u, %u, (const RtText[]){", file->is_required, file->parsed_symbols.count,
+          names.count);
   VEC_EACH (symbol, names) {
     fputc('{', out);
     print_symbol(output, out, *symbol);

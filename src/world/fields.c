@@ -1,6 +1,7 @@
 #include "world/fields.h"
 
-#include "world/outline.h"
+#include "bytecode/flow.h"
+#include "world/tables.h"
 
 #include <string.h>
 
@@ -33,7 +34,7 @@ static void follow_method(Construction *construction, const Method *method);
 /* `self.x = 1` has an ordinary receiver, and the value may be computed after that is loaded. */
 static bool is_sent_to_self(const Irep *irep, const Instruction *call) {
   if (call->call.to_self) return true;
-  const Instruction *load = nearest_write(irep, call, call->a);
+  const Instruction *load = flow_nearest_write(irep, call, call->a);
   return load && load->op == BC_MOVE && load->b == 0;
 }
 

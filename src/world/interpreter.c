@@ -164,10 +164,11 @@ void interpret_program(World *world) {
   set_up(&interpreter);
   world->methods_by_file = NEW_ARRAY(world->arena, MethodList, world->program->files.count);
   VEC_EACH (file, world->program->files) {
-    uint32_t known = world->methods.count;
+    uint32_t known = world->tables->methods.count;
     if (!(*file)->is_required) run_file(&interpreter, *file, ALWAYS);
-    for (; known < world->methods.count; known++)
-      VEC_PUSH(world->arena, world->methods_by_file[(*file)->index], world->methods.items[known]);
+    for (; known < world->tables->methods.count; known++)
+      VEC_PUSH(world->arena, world->methods_by_file[(*file)->index],
+               world->tables->methods.items[known]);
   }
   /* What is left is required from a method, or from foreign code. */
   VEC_EACH (file, world->program->files)

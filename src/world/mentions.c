@@ -1,7 +1,8 @@
 #include "world/mentions.h"
 
+#include "bytecode/flow.h"
 #include "foreign/hidden.h"
-#include "world/outline.h"
+#include "world/tables.h"
 
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -46,7 +47,7 @@ static bool is_literal(const Instruction *instruction, Bytes *text) {
  * no harm, but one that begins before the literal may pass it by. */
 static bool has_literal_argument(const Irep *irep, const Instruction *call, Bytes *text) {
   if (!call->call.arguments || call->call.arguments == CALL_PACKED) return false;
-  const Instruction *write = nearest_write(irep, call, call->a + 1U);
+  const Instruction *write = flow_nearest_write(irep, call, call->a + 1U);
   if (!write || !is_literal(write, text)) return false;
   for (const Instruction *jump = irep->code.items; jump < write; jump++) {
     if (!flow_is_jump(jump)) continue;

@@ -46,11 +46,3 @@ Outline *outline_build(Arena *arena, const Irep *irep) {
   find_upvar_assignments(irep, 0, outline);
   return outline;
 }
-
-const Instruction *nearest_write(const Irep *irep, const Instruction *reader, uint32_t reg) {
-  while (reader > irep->code.items) {
-    RegisterRange writes = flow_registers(irep, --reader).writes;
-    if (reg >= writes.first && reg < writes.first + writes.count) return reader;
-  }
-  return NULL;
-}

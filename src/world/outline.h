@@ -23,8 +23,4 @@ typedef struct Outline {
 
 Outline *outline_build(Arena *arena, const Irep *irep);
 
-/* The last instruction before `reader` in the bytecode that writes `reg`, or NULL. It is the only
- * one that counts if no jump lands between the two. */
-const Instruction *nearest_write(const Irep *irep, const Instruction *reader, uint32_t reg);
-
 #endif
