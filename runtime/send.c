@@ -123,15 +123,6 @@ RT_INLINE Target *find_target(mrb_value receiver, mrb_sym name) {
   return target;
 }
 
-bool rt_reads_frame(mrb_value receiver, mrb_value name, bool is_splat) {
-  if (is_splat) name = rt_array_first(name);
-  mrb_sym symbol = mrb_symbol_p(name)   ? mrb_symbol(name)
-                   : mrb_string_p(name) ? mrb_intern_check_str(rt_vm, name)
-                                        : 0;
-  TargetKind kind = symbol ? find_target(receiver, symbol)->kind : TARGET_VM;
-  return kind == TARGET_FRAME_READER || kind == TARGET_SEND;
-}
-
 /* The VM's way of passing arguments */
 
 static bool has_keywords(const Call *call) {
@@ -312,7 +303,10 @@ static RT_COLD void read_method_object(Bound *bound, mrb_value object) {
   if (!mrb_proc_p(proc) || !rt_is_module(owner) || !mrb_symbol_p(name)) return;
   RtFound found = {.method = {mrb_proc_ptr(proc), mrb_class_ptr(owner), mrb_symbol(name)}};
   MRB_METHOD_FROM_PROC(found.entry, mrb_proc_ptr(proc));
-  if (!MRB_PROC_NOARG_P(found.method.proc)) classify(&bound->target, rt_resolve_alias(found));
+  classify(&bound->target, rt_resolve_alias(found));
+  /* Only the VM checks a Proc's own claim to take no arguments. */
+  if (bound->target.kind == TARGET_NATIVE && MRB_PROC_NOARG_P(found.method.proc))
+    bound->target.kind = TARGET_VM;
 }
 
 RT_INLINE Bound *find_bound(mrb_value object) {
@@ -322,6 +316,16 @@ RT_INLINE Bound *find_bound(mrb_value object) {
 }
 
 /* Dispatch */
+
+bool rt_reads_frame(mrb_value receiver, mrb_value name, bool is_splat) {
+  if (is_splat) name = rt_array_first(name);
+  mrb_sym symbol = mrb_symbol_p(name)   ? mrb_symbol(name)
+                   : mrb_string_p(name) ? mrb_intern_check_str(rt_vm, name)
+                                        : 0;
+  TargetKind kind = symbol ? find_target(receiver, symbol)->kind : TARGET_VM;
+  if (kind == TARGET_METHOD_CALL) kind = find_bound(receiver)->target.kind;
+  return kind == TARGET_FRAME_READER || kind == TARGET_SEND;
+}
 
 static bool is_ordinary(const Target *target) {
   return target->kind == TARGET_BYTECODE || target->kind == TARGET_NATIVE;

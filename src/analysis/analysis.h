@@ -61,17 +61,18 @@ typedef VEC(Unit *) UnitList;
 
 /* Facts that are found by name. `owner` and `member` are ids. */
 typedef enum FactKind {
-  FACT_FIELD,      /* a class, and an ivar */
-  FACT_ANY_FIELD,  /* none, and an ivar of an object of unknown class */
-  FACT_MEMBER,     /* a Struct class, and a position */
-  FACT_ENTRY,      /* the atom of a Hash, and a Symbol key */
-  FACT_VARIABLE,   /* none, and a global or class variable */
-  FACT_CONSTANT,   /* a Constant */
-  FACT_SHARED,     /* an irep, and a register that closures share */
-  FACT_ARGUMENT,   /* an irep, and a register as any call fills it */
-  FACT_RESULT,     /* an irep, however it is called */
-  FACT_BULKY,      /* an irep, and a number of IR values: not empty if inlining it took more */
-  FACT_SINGLETONS, /* a class: not empty if an instance may get a singleton class */
+  FACT_FIELD,          /* a class, and an ivar */
+  FACT_ANY_FIELD,      /* none, and an ivar of an object of unknown class */
+  FACT_MEMBER,         /* a Struct class, and a position */
+  FACT_ENTRY,          /* the atom of a Hash, and a Symbol key */
+  FACT_VARIABLE,       /* none, and a global or class variable */
+  FACT_CONSTANT,       /* a Constant */
+  FACT_SHARED,         /* an irep, and a register that closures share */
+  FACT_ARGUMENT,       /* an irep, and a register as any call fills it */
+  FACT_RESULT,         /* an irep, however it is called */
+  FACT_BULKY,          /* an irep, and a number of IR values: not empty if inlining it took more */
+  FACT_READER_METHODS, /* not empty if a Method object may be one that reads frames */
+  FACT_SINGLETONS,     /* a class: not empty if an instance may get a singleton class */
 } FactKind;
 
 /* The one literal that a constant is assigned, if so. */

@@ -359,6 +359,8 @@ void expose_block_of(Builder *b, const Call *call, const Symbol *method);
 Value *send_opcode(Builder *b, Call *call);
 /* Has the interpreter make a call that compiled code cannot. */
 void leave_for_call(Builder *b, const Call *call, const char *reason);
+/* Notes a call that may make a Method which reads frames, and guards one that may run it. */
+void guard_method_objects(Builder *b, const Call *call);
 /* A Method object's atom has its name, and the type of its receiver as keys. */
 const Type *method_object_type(Builder *b, Class *class, const Value *receiver, const Symbol *name);
 /* Tells inference of a call to Method#call, and returns the type of its result. */

@@ -252,6 +252,29 @@ static void guard_against_frame_reader(Builder *b, const Call *call, Value *name
         negate(b, PRIM(b, READS_FRAME, call->operands.items[0], name, constant_bool(b, is_splat))));
 }
 
+static bool makes_method_object(const Symbol *name) {
+  return symbol_is(name, "method") || symbol_is(name, "instance_method") ||
+         symbol_is(name, "singleton_method");
+}
+
+void guard_method_objects(Builder *b, const Call *call) {
+  Fact *readers = analysis_fact(b->analysis, FACT_READER_METHODS, 0, 0, 0);
+  if (makes_method_object(call->name) && argument_count(call) == 1) {
+    const Value *name = call->operands.items[1];
+    if (!is_constant(name, CONST_SYMBOL) ||
+        outline_reads_frame(&b->analysis->outlines, name->symbol, 1))
+      fact_add(b->analysis, readers, b->types->any);
+  }
+  bool binds = symbol_is(call->name, "bind_call");
+  if (!(binds || symbol_is(call->name, "call") || symbol_is(call->name, "[]")) ||
+      type_is_empty(fact_read(b->analysis, readers, b->unit)))
+    return;
+  if (binds)
+    guard(b, emit_primitive(b, &PRIMITIVES[P_NEVER], NULL, 0));
+  else
+    guard_against_frame_reader(b, call, constant_symbol(b, call->name), false);
+}
+
 void send_dynamically(Builder *b, Call *call, const char *reason) {
   if (call->is_super) {
     leave_for_call(b, call, reason);
@@ -265,6 +288,7 @@ void send_dynamically(Builder *b, Call *call, const char *reason) {
   remark(b, NOTE_DYNAMIC, call->name->text, reason);
   if (is_interpreted(b)) leaves_by_block(b, call);
   expose_targets(b, call);
+  guard_method_objects(b, call);
   if (is_send(call->name) && argument_count(call)) {
     note_computed_send(b, call);
     guard_against_frame_reader(b, call, call->operands.items[1], call->has_splat);

@@ -181,6 +181,8 @@ static void call_native(Builder *b, Call *call, CoreMethodList rows) {
     return;
   }
   if (is_interpreted(b)) leaves_by_block(b, call);
+  if (!symbol_is(call->name, "[]") || is_boot_method(method, "Method", "[]"))
+    guard_method_objects(b, call);
   allocate_operands(b, call);
   expect_singletons(b, call, method->boot->name);
   for (uint32_t i = 1; !rows.count && i < call->operands.count; i++)
