@@ -328,6 +328,12 @@ static void build_from_two(Builder *b, const Instruction *instruction) {
   }
 }
 
+static Class *core_class_named(Builder *b, const char *name) {
+  const Constant *constant =
+      world_find_scoped(b->world, b->world->object, symbol_of(b->world->symbols, name));
+  return constant && constant->is_settled ? constant->class : NULL;
+}
+
 /* mrblib walks the other Array with a fiber, through these methods. */
 static bool rely_on_enumerators(Builder *b) {
   static const char *const NAMES[] = {"each",
@@ -338,21 +344,32 @@ static bool rely_on_enumerators(Builder *b) {
                                       "next_values",
                                       "enumerator_block_call",
                                       "length",
+                                      "size",
                                       "push",
                                       "__svalue",
                                       "ary2sv",
                                       "__send__",
-                                      "initialize"};
-  const Symbol *name = symbol_of(b->world->symbols, "Enumerator");
-  const Constant *constant = world_find_scoped(b->world, b->world->object, name);
-  if (!constant || !constant->class || !constant->is_settled) return false;
+                                      "initialize",
+                                      "new",
+                                      "allocate",
+                                      "nil?",
+                                      "call",
+                                      "resume",
+                                      "alive?",
+                                      "yield",
+                                      "current",
+                                      "result="};
+  Class *enumerator = core_class_named(b, "Enumerator"), *fiber = core_class_named(b, "Fiber");
+  Class *stop = core_class_named(b, "StopIteration");
+  if (!enumerator || !fiber || !stop) return false;
+  Class *classes[] = {b->world->array, b->world->proc,   enumerator, enumerator->singleton,
+                      fiber,           fiber->singleton, stop,       stop->singleton};
   for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-    const Symbol *method = symbol_of(b->world->symbols, NAMES[i]);
-    Class *classes[] = {b->world->array, constant->class};
-    for (size_t k = 0; k < COUNT_OF(classes); k++)
-      if (world_find_method(b->world, classes[k], method).method &&
-          !rely_on_booted(b, classes[k], NAMES[i]))
-        return false;
+    const Symbol *name = symbol_of(b->world->symbols, NAMES[i]);
+    for (size_t k = 0; k < COUNT_OF(classes); k++) {
+      bool exists = world_find_method(b->world, classes[k], name).method != NULL;
+      if (exists && !rely_on_booted(b, classes[k], NAMES[i])) return false;
+    }
   }
   return true;
 }
